@@ -1,0 +1,3 @@
+from realitycheck.cli import main
+
+raise SystemExit(main())

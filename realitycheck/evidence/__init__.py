@@ -1,0 +1,1 @@
+"""Pure derivations from events: what was asked, what changed and which checks hold."""

@@ -1,0 +1,1 @@
+"""Rules, limits and the decision at Stop. No I/O."""

@@ -1,0 +1,1 @@
+"""The brief, the verdict, and the models that turn one into the other."""

@@ -1,0 +1,1 @@
+"""What was recorded: events, their SQLite store, and the masking of secrets."""

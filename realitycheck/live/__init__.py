@@ -1,0 +1,1 @@
+"""A running session: recording its events and answering its hooks."""

@@ -1,0 +1,1 @@
+"""Captures, transcript readers and reports."""
