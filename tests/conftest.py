@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from tests.support.repo import Repo
 
+pytest_plugins = ["tests.support.clients.fixtures"]
+
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
