@@ -1,0 +1,101 @@
+"""From tree-sitter's tree to lists and pipelines, grouped as bash groups them.
+
+The grammar reads ``a && b 2>&1 | c`` as ``(a && b) | c``, so its grouping is flattened and redone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+_GROUPINGS = {"list", "pipeline", "negated_command", "redirected_statement", "ERROR"}
+_OPERATORS = {"&&", "||", "|", "|&", "&", ";", "!"}
+_COMMANDS = {
+    *("command", "declaration_command", "unset_command", "test_command", "function_definition"),
+    *("variable_assignment", "variable_assignments", "subshell", "compound_statement"),
+    *("if_statement", "case_statement", "while_statement", "for_statement", "c_style_for_statement"),
+}
+
+
+class Command(NamedTuple):
+    node: Node
+    redirects: list[Node]
+
+
+class Pipeline(NamedTuple):
+    after: str  # "&&", "||", or "" at the start of a list
+    negated: bool
+    commands: list[Command]
+    with_stderr: set[int]  # the commands that "|&" follows
+
+
+class AndOr(NamedTuple):
+    pipelines: list[Pipeline]
+    background: bool
+
+
+@cache
+def _parser() -> Parser:
+    import tree_sitter
+    import tree_sitter_bash
+
+    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language()))
+
+
+def parse(source: str) -> Node:
+    return _parser().parse(source.encode("utf-8", "replace")).root_node
+
+
+def source_of(node: Node | None) -> str:
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
+
+
+def lists(nodes: Sequence[Node]) -> Iterator[AndOr]:
+    """The and-or lists that sibling ``nodes`` spell."""
+    pipelines: list[Pipeline] = []
+    operator, negated = "", False
+    for token in _flatten(nodes):
+        if token == "!":
+            negated = not negated
+        elif isinstance(token, str):
+            operator = token
+            if token == "&" and pipelines:
+                yield AndOr(pipelines, background=True)
+                pipelines = []
+        else:
+            if pipelines and operator in ("|", "|&"):
+                if operator == "|&":
+                    pipelines[-1].with_stderr.add(len(pipelines[-1].commands) - 1)
+                pipelines[-1].commands.append(token)
+            elif pipelines and operator in ("&&", "||"):
+                pipelines.append(Pipeline(operator, negated, [token], set()))
+            else:
+                if pipelines:
+                    yield AndOr(pipelines, background=False)
+                pipelines = [Pipeline("", negated, [token], set())]
+            operator, negated = "", False
+    if pipelines:
+        yield AndOr(pipelines, background=False)
+
+
+def _flatten(nodes: Sequence[Node]) -> list[Command | str]:
+    tokens: list[Command | str] = []
+    pending = list(reversed(nodes))
+    while pending:
+        node = pending.pop()
+        kind = node.type
+        if kind in _COMMANDS:
+            tokens.append(Command(node, []))
+        elif kind in _OPERATORS:
+            tokens.append(kind)
+        elif kind == "redirected_statement" and node.children[0].type == "file_redirect":
+            tokens.append(Command(node, []))  # "> file", with no program
+        elif kind in _GROUPINGS:
+            pending.extend(reversed(node.children))
+        elif kind == "file_redirect" and tokens and isinstance(tokens[-1], Command):
+            tokens[-1].redirects.append(node)
+    return tokens
