@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 
 HOSTS = ("claude", "codex", "gemini")
+SLASH_COMMANDS = ("evidence", "assume", "realitycheck")
 
 SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "GEMINI_SESSION_ID")
 # Set in the shell that an agent runs its commands in, and not in the user's own terminal.
@@ -64,6 +65,15 @@ class Answer:
         self.refuse = refuse
         self.tell_user = tell_user
         self.tell_agent = tell_agent
+
+
+def own_command(text: str) -> tuple[str, str] | None:
+    """The name and arguments of one of our slash commands. These are answered, and are never directives."""
+    words = text.split(None, 1)
+    if not words or not words[0].startswith("/"):
+        return None
+    name = words[0][1:].lower().removeprefix("realitycheck:")
+    return (name, words[1].strip() if words[1:] else "") if name in SLASH_COMMANDS else None
 
 
 def adapter(host: str) -> Adapter:

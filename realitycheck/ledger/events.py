@@ -26,7 +26,7 @@ class Change(TypedDict):
     old: str | None  # content ids; None where the file does not exist
     new: str | None
     at: NotRequired[float]  # when the file system says that it changed
-    arrived: NotRequired[bool]  # by a pull, a merge or a branch switch
+    arrived: NotRequired[bool]  # by a pull, a merge, a branch switch or another session's edit
     opaque: NotRequired[str]  # why a side has no text: "binary", "large", "secret" or "unseen"
 
 
@@ -44,6 +44,7 @@ class Start(_Event):
     kind: Literal["start"]
     source: str  # startup, resume, compact, clear or fork
     inherited: NotRequired[list[str]]  # unfinished requests of the session that this one follows
+    proposal: NotRequired[str]  # the plan that was before the user when that session ended
 
 
 class Prompt(_Event):
@@ -53,6 +54,7 @@ class Prompt(_Event):
     text: str
     origin: Literal["typed", "answer", "plan", "plan_feedback", "command_body"]
     turn: NotRequired[str]  # the host's id for the turn; a mid-turn prompt repeats it
+    late: NotRequired[bool]  # found in the transcript at Stop, so recorded after the work it asked for
     config: NotRequired[Json]  # the settings pinned for this turn
     config_digest: NotRequired[str]
     config_problems: NotRequired[list[str]]
@@ -69,6 +71,7 @@ class Shell(_Event):
     started: NotRequired[float]
     tail_lost: NotRequired[bool]  # the host dropped the real end of the output
     background: NotRequired[str]  # set while it still runs; a BackgroundEnd repeats this id
+    output_file: NotRequired[str]  # where the host writes a background command's output
 
 
 class BackgroundEnd(_Event):
@@ -134,6 +137,7 @@ class Stop(_Event):
     running: NotRequired[list[Running]]
     continued: NotRequired[bool]  # the host says that a Stop hook already sent this turn back
     config_edited: NotRequired[bool]
+    read_to: NotRequired[int]  # how much of the host's record earlier stops have dealt with
 
 
 class Finding(TypedDict):

@@ -1,0 +1,47 @@
+"""Makes an event fit to store or share: cut to size, with its secrets masked."""
+
+from __future__ import annotations
+
+from realitycheck.ledger.redact import mentions_secret_file, redact
+from realitycheck.text import both_ends, encodable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from realitycheck.ledger.events import Event
+
+WITHHELD = "[output withheld: the command reads a secrets file]"
+CHARACTER_LIMITS = {"output": 12_000, "report": 12_000, "command": 60_000, "message": 60_000, "text": 400_000}
+# Paths and ids must stay comparable with the ones that are not stored.
+_VERBATIM = frozenset(("changes", "root", "cwd", "cwd_after", "paths", "call_id", "background", "kind"))
+
+
+def masked(event: Event) -> Event:
+    fields: Any = dict(event)
+    if event["kind"] == "shell" and event["output"] and mentions_secret_file(event["command"]):
+        fields["output"] = WITHHELD
+    for name, value in fields.items():
+        if name in CHARACTER_LIMITS and isinstance(value, str):
+            value = _clipped(value, CHARACTER_LIMITS[name])
+        if name not in _VERBATIM:
+            fields[name] = masked_value(value)
+    result: Event = fields
+    return result
+
+
+def _clipped(text: str, limit: int) -> str:
+    if len(text) <= limit + 100:  # leaves room for the marker, so that a second pass changes nothing
+        return text
+    # Mask before the last cut, which could otherwise split a secret and hide it from the patterns.
+    return both_ends(redact(text) if len(text) <= 4 * limit else text, limit)
+
+
+def masked_value(value: Any) -> Any:
+    if isinstance(value, str):
+        return redact(encodable(value))
+    if isinstance(value, list):
+        return [masked_value(item) for item in value]
+    if isinstance(value, dict):
+        return {name: masked_value(item) for name, item in value.items()}
+    return value

@@ -1,0 +1,91 @@
+"""Identifies files by content, and takes a masked copy of those that are small, text and no secret."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+
+from realitycheck.ledger.redact import is_secret_file, redact
+from realitycheck.text import decode
+
+MAX_COPIED_BYTES = 1_000_000
+MAX_HASHED_BYTES = 32_000_000
+READING_SECONDS = 3.0  # in all; files after that are known by size and time alone
+BY_STAT = "stat:"
+
+
+def status(path: str) -> os.stat_result | None:
+    """None unless it is a regular file or a link: reading a pipe would never end."""
+    try:
+        found = os.lstat(path)
+    except OSError:
+        return None
+    return found if stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode) else None
+
+
+def signature(found: os.stat_result) -> str:
+    return f"{found.st_size}:{found.st_mtime_ns}:{found.st_ctime_ns}"
+
+
+def changed_at(path: str) -> float:
+    """When the file changed; for a deleted one, when its folder did. A move keeps mtime, but not ctime."""
+    while not os.path.lexists(path) and os.path.dirname(path) != path:
+        path = os.path.dirname(path)
+    try:
+        found = os.lstat(path)
+    except OSError:
+        return time.time()
+    return max(found.st_ctime, found.st_mtime) if os.name == "nt" else found.st_ctime
+
+
+class Reader:
+    """Collects, for each content id that it meets, the text or the reason why there is none."""
+
+    def __init__(self, root: str, algorithm: str) -> None:
+        self.texts: dict[str, str] = {}
+        self.opaque: dict[str, str] = {}
+        self._root = root
+        self._algorithm = algorithm
+        self._deadline = time.monotonic() + READING_SECONDS
+
+    def identify(self, path: str, found: os.stat_result) -> str:
+        """The id that git would give the file's bytes, so that it compares with committed content."""
+        if found.st_size <= MAX_HASHED_BYTES and time.monotonic() < self._deadline:
+            try:
+                return self._hash(path, found)
+            except OSError:
+                pass
+        content = f"{BY_STAT}{found.st_size}:{found.st_mtime_ns}"
+        self.opaque[content] = "large" if found.st_size > MAX_COPIED_BYTES else "unseen"
+        return content
+
+    def take(self, path: str, content: str, data: bytes | None) -> None:
+        if is_secret_file(path):
+            self.opaque[content] = "secret"
+        elif data is None:
+            self.opaque[content] = "large"
+        elif b"\0" in data[:8000] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
+            self.opaque[content] = "binary"
+        else:
+            self.texts[content] = redact(decode(data))
+
+    def _hash(self, path: str, found: os.stat_result) -> str:
+        import hashlib
+
+        full = os.path.join(self._root, path)
+        data = None
+        if stat.S_ISLNK(found.st_mode):
+            data = os.fsencode(os.readlink(full))
+        elif found.st_size <= MAX_COPIED_BYTES:
+            with open(full, "rb") as file:
+                data = file.read(2 * MAX_COPIED_BYTES)
+        size = found.st_size if data is None else len(data)
+        digest = hashlib.new(self._algorithm, b"blob %d\0" % size, usedforsecurity=False)
+        if data is None:
+            with open(full, "rb") as file:
+                hashlib.file_digest(file, lambda: digest)
+        else:
+            digest.update(data)
+        self.take(path, digest.hexdigest(), data)
+        return digest.hexdigest()
