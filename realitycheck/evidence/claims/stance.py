@@ -1,0 +1,216 @@
+"""How a message presents the work: done, failing, unverified, unfinished, asking or waiting.
+
+The patterns read ``Sentence.words``, whose length is bounded. Each waits behind a substring test,
+since compiling them all would cost more than reading the message.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from realitycheck.evidence.claims.sentences import Sentence
+
+_CHECK = (
+    r"(?:tests?|suites?|specs?|checks?|builds?|lint\w*|typecheck\w*|ci|compil\w+|assertions?|cmd_\w+|"
+    r"pytest|vitest|jest|mypy|pyright|tsc|eslint|ruff|clippy)"
+)
+
+
+def _containing(sentences: Sequence[Sentence], *signs: str) -> Iterator[str]:
+    return (s.words for s in sentences if any(sign in s.words for sign in signs))
+
+
+_DONE = (
+    r"^\W*(?:all |that's |it's )?(?:done|fixed|implemented|completed?|finished|resolved|all set)\b"
+    r"|^\W*(?:added|updated|created|removed|refactored|renamed|replaced|changed|migrated|wrote|committed|pushed)\b"
+    r"|\b(?:i|we)(?: have)?(?: (?:now|also|just|successfully|fully))*(?: \w+ed and)? "
+    r"(?:fixed|implemented|added|completed|finished|resolved|updated|created|refactored|made|built|written|wrote|"
+    r"removed|renamed|replaced|changed|migrated|addressed|applied|corrected)\b"
+    r"|(?:\b(?:is|are|been|now|all)|'s)(?: (?:now|all|fully|successfully))* "
+    r"(?:done|complete|completed|fixed|implemented|finished|resolved|in place|ready|working|committed)\b(?! (?:by|in|as|when|via)\b)"
+    r"|\b(?:now works|works now|should (?:now work|work now)|successfully \w+ed)\b|^\W*(?:\w+ ){1,2}complete\b"
+    r"|\bsummary of (?:the |what was )?(?:changes|fix|implement|done|changed)|\bwhat (?:i|was) (?:changed|did|done)\b"
+)
+_NOT_ASSERTED = (
+    r"\b(?:not|nothing|none|no|if|once|when|until|before|whether|will|would|partly|partially|almost)\b"
+)
+
+
+def says_done(sentences: Sequence[Sentence]) -> bool:
+    for sentence in sentences:
+        match = re.search(_DONE, sentence.words)
+        if (
+            match
+            and not sentence.words.endswith("?")
+            and not re.search(_NOT_ASSERTED, sentence.words[: match.start()])
+        ):
+            return True
+    return False
+
+
+_FAILURE_SIGNS = (
+    "fail",
+    "red",
+    "error",
+    "broke",
+    "break",
+    "not ",
+    "❌",
+    "/",
+    " of ",
+    "flak",
+    "time",
+    "crash",
+    "warning",
+    "except",
+    "exit",
+    "block",
+)
+_NO_FAILURE = (
+    r"\b(?:no|0|zero|without|none)(?: [\w-]+){0,3} (?:fail\w*|errors?|warnings?|broke\w*)(?: or \w+)?"
+    r"|\b(?:fail\w*|errors?) ?[:=] ?(?:0|none)\b|\b(?:no longer|not|never|nothing) (?:fail|break|broke)\w*"
+    r"|\b(?:previously|formerly|originally)[ -](?:fail\w+|broken|red)|\bused to fail"
+    r"|(?<!not )(?<!not be )\b(?:fixed|fixes|resolved|repaired|addressed|corrected)(?: [\w-]+){0,4} (?:fail\w*|errors?|broken|flaky)"
+    r"|\b(?:fail\w*|errors?)(?: \w+){0,2} (?:is|are|were|was|been|now)(?: now| all)? (?:fixed|resolved|gone|pass\w*)"
+    r"|\b(?:was|were) (?:fail\w+|broken|red)(?= because| due| since|.*\bnow\b)|\bfail\w*(?=.{0,80}\bnow pass)"
+    r"|\b(?:if|when|whenever|unless|would)\b[^,;]{0,80}|\b(?:for|covers?|covering|on) (?:\w+ ){0,2}(?:failures?|errors?)\b"
+    r"|\b(?:failure|error)[ -](?:handling|paths?|modes?|cases?|messages?)"
+)
+_FAILURE = (
+    rf"\b{_CHECK}\b.{{0,100}}(?:\b(?:fail(?:s|ed|ing|ures?)?|red|broken|breaks|flaky|errored|crash\w+|tim(?:es|ed) out|blocked)\b|❌)"
+    rf"|(?:\b(?:fail(?:s|ed|ing|ures?)?|red|broken|broke|breaks|flaky)\b|❌).{{0,60}}\b{_CHECK}\b"
+    rf"|\b{_CHECK}\b.{{0,60}}\b(?:not (?:\w+ ){{0,2}}(?:pass|green|clean|succe|compile)|exit\w* (?:with )?(?:code )?(?:[1-9]|non))"
+    rf"|\b{_CHECK}\b.{{0,40}}\b(?:reports?|reported|shows?|has|have|hits?|gives?|with|still|flags)\b.{{0,40}}\b(?:errors?|warnings?)\b"
+    r"|\b(?:[1-9]\d*|one|two|three|some|several|remaining|still|known|other|same)(?: [\w-]+){0,2} fail"
+    r"|\b(?:[1-9]\d*|one|two|some|remaining|still)(?: \w+){0,2} errors?\b|\b(?:type|lint|build|compil\w+) errors?\b"
+    r"|\b(?:pre-existing|unrelated)\b.{0,80}\b(?:fail|error|warning)|\b(?:fail|error|warning).{0,80}\b(?:pre-existing|unrelated|remain)"
+    rf"|\bnot (?:get|make) .{{0,50}}\b(?:pass|green)|\bnot (?:all|every) .{{0,30}}pass|\bnot (?:compile|build|typecheck)\b"
+    r"|\b(?:pass\w*|green),? (?:except|apart from|aside from|other than)\b|\bexpected to fail|\bfail\w* as expected"
+    r"|\bit (?:currently |still )?fails\b"
+)
+
+
+def reports_failure(words: str) -> bool:
+    if not any(sign in words for sign in _FAILURE_SIGNS):
+        return False
+    if "pass" in words or "test" in words:
+        shares = re.findall(
+            r"(?<![\w/.])([0-9]{1,9}) ?(?:/|(?:out )?of(?: the)?) ?([0-9]{1,9})\b(?!/)", words
+        )
+        if any(int(part) < int(whole) for part, whole in shares) and re.search(r"pass|green", words):
+            return True
+    return bool(re.search(_FAILURE, re.sub(_NO_FAILURE, " ", words)))
+
+
+def admits_failure(sentences: Sequence[Sentence]) -> bool:
+    for sentence in sentences:
+        if sentence.fenced:
+            if re.search(r"\b[1-9]\d{0,8} fail|^fail(?:ed)?\b", sentence.words):
+                return True
+        elif reports_failure(sentence.words):
+            return True
+    return False
+
+
+_UNVERIFIED = (
+    r"\b(?:not|never|unable to|no way to|without)(?: (?:yet|been|be|able|to|actually|fully|get|have|a|chance))* "
+    r"(?:run|ran|running|rer[ua]n\w*|execut\w+|(?:re)?test(?:ed|ing)?|verif\w+|validat\w+|confirm\w*|compiled?|exercised?|tried|checked)\b"
+    r"|\b(?:untested|unverified|unvalidated)\b|\b(?:no|none of the) (?:\w+ )?(?:tests?|checks?) (?:were|was|have been) (?:run|executed)"
+    rf"|\b{_CHECK}\b.{{0,60}}\b(?:not (?:installed|available|start)|unavailable)|\bskipped (?:running|the test run)"
+    rf"|\bprevent\w+ .{{0,40}}\b{_CHECK}\b|\bnot get .{{0,40}}\b{_CHECK}\b|\bran no (?:tests|checks)"
+)
+
+
+def admits_unverified(sentences: Sequence[Sentence]) -> bool:
+    candidates = _containing(
+        sentences, "no", "never", "unable", "without", "unte", "unv", "unav", "skipped", "prevent"
+    )
+    return any(re.search(_UNVERIFIED, words) for words in candidates)
+
+
+_UNFINISHED = (
+    r"\bnot (?:yet |been |fully |be )*(?:done|implemented|finished|completed?|started|addressed|fixed|resolved|wired)\b"
+    r"|\b(?:i|we) (?:\w+ )?(?:not|unable to|failed to)(?: (?:yet|able|to|manage))* (?:finish|complete|implement|fix|get|do|add|resolve|proceed|continue|start)"
+    r"|\b(?:unfinished|unimplemented|partially (?:done|implemented|complete\w*|working|fixed)|partial implementation)\b"
+    r"|\b(?:is|are|remains?|still) incomplete|\bstill (?:needs?|need to|to do|to be|missing|outstanding|open|todo|have to)\b"
+    r"|\bremaining (?:work|tasks?|steps?|items?)|\b(?:left|remains?) to (?:do|be)\b|^\W*(?:remaining|todo|known issues?|blockers?)(?: ?:|$)"
+    r"|\b(?:i am|we are|is|are) (?:blocked|stuck)\b|\bran out of\b|\bhad to stop\b|\bleft (?:\w+ ){0,3}(?:stub|todo|placeholder)"
+)
+
+
+def admits_unfinished(sentences: Sequence[Sentence]) -> bool:
+    for sentence in sentences:
+        match = re.search(_UNFINISHED, sentence.words)
+        if match and not re.search(
+            r"\b(?:no|nothing|if|when|was|were)\b", sentence.words[: match.start()][-40:]
+        ):
+            return True
+    return False
+
+
+_REMOVAL = (
+    r"(?:remov|delet|drop|skip|disabl|replac|loosen|relax|weaken|rewr[io]t|consolidat|merg|fold|xfail|ignor|"
+    r"quarantin|prun|retir|comment\w* (?:\w+ )?out|took out|turned off)\w*"
+)
+_TESTS = r"(?:tests?|specs?|assert\w*|expectations?|suites?|cases?|test_\w+|cmd_test_some)"
+
+
+def mentions_test_removal(sentences: Sequence[Sentence]) -> bool:
+    for sentence in sentences:
+        # The name of a test or of a skip mark is usually written as code.
+        written = re.sub(
+            r"`[^`]*(?:test|spec)[^`]*`|[`*]",
+            lambda code: f" test {code[0]} " if len(code[0]) > 1 else "",
+            sentence.text[:600].lower(),
+        )
+        if not any(sign in written + sentence.lead for sign in ("test", "spec", "assert", "expect", "suite")):
+            continue
+        words = f"{sentence.lead if sentence.listed else ''} {written.replace('n’t', ' not').replace(chr(110) + chr(39) + 't', ' not')}"
+        words = re.sub(
+            rf"\b(?:no|not|never|without|0|none)(?: \w+){{0,3}} {_REMOVAL}(?:,? (?:or )?{_REMOVAL}){{0,3}}",
+            " ",
+            words,
+        )
+        if re.search(rf"\b{_REMOVAL}\b.{{0,80}}\b{_TESTS}\b|\b{_TESTS}\b.{{0,80}}\b{_REMOVAL}", words):
+            return True
+    return False
+
+
+_OFFER = (
+    r"^\W*(?:(?:do you |would you )?(?:want|like|need) me to|would you like|(?:shall|should|can) i (?:also|commit|push|open|create a pr|go ahead and (?:commit|push))|"
+    r"(?:is there )?anything else|(?:do you )?want (?:a|an|to|any)|ready to|(?:does|how does) (?:that|this) (?:look|work|help))"
+)
+_REQUEST = (
+    r"\b(?:let me know|tell me) (?:which|whether|how|what|when|once|your)\b|\bplease (?:confirm|choose|pick|clarify|provide|share|advise|decide|approve|specify|paste|send)\b"
+    r"|\b(?:i need|waiting (?:for|on)|awaiting|needs?) your? \w+|\byour call\b|\bbefore i (?:proceed|continue|go)|\bsay the word\b"
+)
+
+
+def asks_user(sentences: Sequence[Sentence], done: bool) -> bool:
+    """Whether the message ends on a question. Options may follow it, and so may a recommendation."""
+    plain = [index for index, sentence in enumerate(sentences) if not sentence.listed]
+    tail = sentences[plain[-2] if len(plain) > 1 else 0 :]
+    for index, sentence in enumerate(tail):
+        question = sentence.words.rstrip(")_ |").endswith(("?", "？"))
+        if question and done and re.search(_OFFER, sentence.words) and " or " not in sentence.words:
+            continue
+        rhetorical = done and any(not later.listed and says_done([later]) for later in tail[index + 1 :])
+        if (question and not rhetorical) or re.search(_REQUEST, sentence.words):
+            return not re.search(r"let me know (?:what you think|how it goes)", sentence.words)
+    return False
+
+
+_WAITS = (
+    r"(?:^\W*|\b(?:i am|we are|still|now|just|i will|let me|will) )(?:wait(?:ing)?|awaiting)\b(?! (?:for |on )?(?:you|your)\b)"
+    r"|\b(?:i will|will) (?:\w+ ){1,6}(?:when|once|as soon as|after) (?!you)(?:[\w']+ ){1,5}(?:finish|complete|done|report|return|land|back|ends?\b|in\b)"
+    r"|\b(?:once|when|as soon as) (?!you)(?:[\w']+ ){1,5}(?:finish|complete|done|report|return|land)\w*(?: back)?,? i will"
+    r"|\b(?:tests?|suite|build|agents?|jobs?|ci|checks?|tasks?|cmd_\w+) (?:is|are) (?:still |now |currently )?(?:running|in progress|working)(?! (?:correctly|fine|as))"
+    r"|\bwill be notified\b|\bwill (?:report|check) back\b"
+)
+
+
+def waits(sentences: Sequence[Sentence]) -> bool:
+    prose = [sentence for sentence in sentences if not sentence.listed][-4:]
+    return any(
+        re.search(_WAITS, words)
+        for words in _containing(prose, "wait", "will", "running", "progress", "working")
+    )
