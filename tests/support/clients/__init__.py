@@ -17,7 +17,8 @@ the test's ``home`` and a dummy key. The fixtures ``claude``, ``codex`` and ``ge
 All three take ``stdin``, ``env``, ``timeout``, ``keys`` and ``tools_on_path``. The last is on by
 default, and puts node, the pinned clients and this Python's scripts (``realitycheck``, ``pytest``)
 on PATH. Runs share the home, so a later one can resume a session. The endpoint is always at
-``URL``, and speaks the Messages, Responses and Gemini APIs from one script.
+``URL``, and speaks the Messages, Responses and Gemini APIs from one script. Codex runs hooks only
+after ``codex.trust_hooks(project)``.
 
 A script is a list of model turns, each used once, in order. The keys of a turn:
 

@@ -76,6 +76,12 @@ class Codex(Client):
     def shell(self, command, **options):
         return {"name": "exec_command", "input": {"cmd": command, "login": False, **options}}
 
+    def trust_hooks(self, project):
+        """Codex skips hooks until the user has trusted them."""
+        program = Path(__file__).with_name("codex_trust.py")
+        result = self.execute([sys.executable, program, self.executable], project, [])
+        assert result.returncode == 0, result
+
     def _headless(self, prompt, args):
         return ["exec", "--sandbox", "workspace-write", *args, prompt]
 

@@ -45,6 +45,7 @@ def codex(home, project):
         "model_provider": "scripted",
         "model_providers": {"scripted": provider},
         "check_for_update_on_startup": False,
+        "features": {"daemon_auto_start": False},  # it would outlive the run, and its network
         "analytics": {"enabled": False},
         "notice": {"model_migrations": {"gpt-5.5": "gpt-6-sol"}},  # the offer of a newer model, declined
         "projects": {str(project): {"trust_level": "trusted"}},

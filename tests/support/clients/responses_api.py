@@ -19,8 +19,9 @@ def read(path, body):
         for index, item in enumerate(items)
         if item.get("role") == "assistant" or item.get("type") in CALLS
     ]
-    tools = [tool.get("name", tool["type"]) for tool in body.get("tools", [])]
-    return Request(path, body, items, replies, tools)
+    # The newer models are offered their tools in an item of the input.
+    tools = [tool.get("name", tool["type"]) for part in (body, *items) for tool in part.get("tools", [])]
+    return Request(path, body, items, replies, tools, wants_json="format" in body.get("text", {}))
 
 
 def streams(request):

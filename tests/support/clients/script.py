@@ -26,6 +26,7 @@ class Request:
     messages: list
     replies: list[int]  # which of the messages are the model's
     tools: list[str]
+    wants_json: bool = False  # Codex offers its tools even when it only asks for a title
 
     @property
     def opening(self):
@@ -37,7 +38,7 @@ class Request:
 
     @property
     def sender(self):
-        can_act = bool(set(self.tools) - {STRUCTURED_OUTPUT})
+        can_act = bool(set(self.tools) - {STRUCTURED_OUTPUT}) and not self.wants_json
         # An agent may read the schema in a file, so what it was told does not count.
         parts = [part for part in self.body.values() if not (can_act and part is self.messages)]
         if VERDICT_FIELD in json.dumps(parts):

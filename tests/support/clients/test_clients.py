@@ -37,10 +37,10 @@ def test_a_scripted_error_reaches_the_client(client, repo):
 
 
 @pytest.mark.parametrize(
-    ("name", "ready"), [("claude", "❯"), ("codex", "›"), ("gemini", "Type your message")]
+    ("name", "ready"), [("claude", "❯"), ("codex", "GPT-5.5 default"), ("gemini", "Type your message")]
 )
 def test_the_interactive_interface_is_driven_by_keys(name, ready, request, repo):
-    keys = [{"wait": ready, "sleep": 1}, {"type": "Hello"}, {"wait": "Good day", "snap": "reply"}]
+    keys = [{"wait": ready, "sleep": 2}, {"type": "Hello"}, {"wait": "Good day", "snap": "reply"}]
     result = request.getfixturevalue(name).run(repo.path, [{"text": "Good day."}], keys=keys, timeout=60)
     assert not result.timed_out, result.stdout
     assert "Hello" in result.screens["reply"]
