@@ -1,0 +1,163 @@
+"""Compares the tests before and after a change.
+
+A change is ``proven`` only when nothing else in the diff can explain it, since those block. The
+rest are facts for the judge.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from realitycheck.evidence.integrity.cases import Case, parse_tests
+from realitycheck.evidence.integrity.matching import MOST_COMPARISONS, match_cases, name_words, overlap
+from realitycheck.evidence.integrity.removals import Removals
+from realitycheck.evidence.paths import language, path_kind
+from realitycheck.evidence.source import FileVersions, net_changes
+from realitycheck.ledger.events import GAP
+from realitycheck.text import count, one_line
+
+__all__ = ["FileVersions", "TestChange", "review_tests"]
+
+_FRAMEWORK_CALL = (
+    r"(?i:assert|expect|require|should|verify|XCT|Error|Fatal)|to[A-Z]|(?:raises|Run|Equal|len|str|not|new)$"
+)
+
+
+class TestChange(NamedTuple):
+    path: str
+    name: str
+    what: Literal["deleted", "skipped", "assertions_removed", "assertions_changed", "added"]
+    detail: str
+    proven: bool
+
+    __test__ = False  # type: ignore[misc]  # pytest would collect it by its name
+
+
+def review_tests(files: Sequence[FileVersions]) -> list[TestChange]:
+    """What happened to each test that was weakened, altered or added. Proven changes come first."""
+    changes = _Review(net_changes(files)).changes()
+    named = (change._replace(name=one_line(change.name, 120)) for change in changes)
+    return sorted(named, key=lambda change: (not change.proven, change.what == "added"))
+
+
+def _holds_tests(file: FileVersions) -> bool:
+    kind = path_kind(file.path)
+    if language(file.path) == "rust":
+        return kind != "generated" and any("test" in (text or "") for text in (file.before, file.after))
+    return kind == "test" and not re.search(r"fixtures|testdata", file.path)
+
+
+def _subjects(case: Case) -> set[str]:
+    return {call for call in case.calls if not re.match(_FRAMEWORK_CALL, call)}
+
+
+class _Review:
+    def __init__(self, files: list[FileVersions]) -> None:
+        self.files = files
+        test_files = [file for file in files if _holds_tests(file)]
+        before = [case for file in test_files for case in parse_tests(file.path, file.before).cases]
+        parsed = [(file.path, parse_tests(file.path, file.after)) for file in test_files]
+        after = [case for _, file in parsed for case in file.cases]
+        self.pairs, self.lost, self.new = match_cases(before, after)
+        self.literals = {path: file.literals for path, file in parsed}
+        self.helpers = {helper for _, file in parsed for helper in file.helpers}
+        self.running = {case.body for case in after if case.assertions and not case.skip}
+        self.altered = [
+            (old, new) for old, new in self.pairs if (old.body, old.literals) != (new.body, new.literals)
+        ]
+        self.gained = {assertion for case in self.new if not case.skip for assertion in case.assertions}
+        self.gained.update(a for old, new in self.altered for a in new.assertions if a not in old.assertions)
+        self.hidden = {f.path for f in test_files if (f.after or "").count(GAP) > (f.before or "").count(GAP)}
+
+    @cached_property
+    def removals(self) -> Removals:
+        return Removals(self.files)
+
+    def changes(self) -> Iterator[TestChange]:
+        for old, new in self.pairs:
+            if change := self._skipped(old, new) or self._weakened(old, new):
+                yield change
+        yield from self._deletions()
+        for case in self.new:
+            if case.skip:
+                yield TestChange(case.path, case.name, "skipped", f"new, with {case.skip.how}", False)
+            else:
+                yield TestChange(
+                    case.path, case.name, "added", count(len(case.assertions), "assertion"), False
+                )
+
+    def _skipped(self, old: Case, new: Case) -> TestChange | None:
+        if not new.skip or (old.skip and old.skip.certain >= new.skip.certain):
+            return None
+        doubt = self.removals.explain(old) if new.skip.certain else "under a condition"
+        if old.path in self.hidden or (old.path, old.name) != (new.path, new.name) and old.body != new.body:
+            doubt = doubt or "it may be another test"
+        return TestChange(new.path, new.name, "skipped", _detail(new.skip.how, doubt), not doubt)
+
+    def _weakened(self, old: Case, new: Case) -> TestChange | None:
+        lost = [
+            text
+            for key, text in old.assertions.items()
+            if key not in new.assertions and key not in self.gained
+        ]
+        fresh = [text for key, text in new.assertions.items() if key not in old.assertions]
+        if not lost:
+            if old.table and (inputs := old.literals - self.literals[new.path]):
+                detail = f"no longer covers {one_line(', '.join(sorted(inputs)), 80)}"
+                return TestChange(new.path, new.name, "assertions_changed", detail, False)
+            return None
+        new_calls = new.calls - old.calls
+        if new_calls & self.helpers or any(
+            re.match(r"_?(?:check|verify|assert_|expect[A-Z])", c) for c in new_calls
+        ):
+            if self.removals.still_written(old, new):
+                return None
+        if len(fresh) >= len(lost):
+            return TestChange(new.path, new.name, "assertions_changed", f"{lost[0]} became {fresh[0]}", False)
+        if fresh or new_calls:
+            doubt = "other checks may stand in"
+        else:
+            doubt = self._doubt(old, " ".join(lost)) or (
+                "" if new.whole or not old.whole else "partly unseen"
+            )
+        if old.path != new.path:
+            doubt = doubt or "it may be another test"
+        detail = f"lost {len(lost)} of {count(len(old.assertions), 'assertion')}, such as {lost[0]}"
+        return TestChange(new.path, new.name, "assertions_removed", _detail(detail, doubt), not doubt)
+
+    def _doubt(self, old: Case, lost_text: str | None = None) -> str:
+        if old.skip and old.skip.certain:
+            return "it was already skipped"
+        return "partly unseen" if old.path in self.hidden else self.removals.explain(old, lost_text)
+
+    def _deletions(self) -> Iterator[TestChange]:
+        grown = [new for old, new in self.altered if new.literals - old.literals or new.calls - old.calls]
+        heirs = [case for case in (*self.new, *grown) if not case.skip]
+        too_many = len(heirs) * len(self.lost) > MOST_COMPARISONS
+        profiles = (
+            [] if too_many or not self.lost else [(heir, _subjects(heir), name_words(heir)) for heir in heirs]
+        )
+        for old in self.lost:
+            if old.body in self.running or (old.assertions and self.gained.issuperset(old.assertions)):
+                continue
+            subjects, words = _subjects(old), name_words(old)
+            related = [
+                heir for heir, calls, named in profiles if calls & subjects or overlap(named, words) >= 0.5
+            ]
+            if self._merged(old, related):
+                continue
+            doubt = self._doubt(old) or ("too many new tests to tell" if too_many else "")
+            if related and not doubt:
+                doubt = f"{one_line(related[0].name, 60)} may replace it"
+            detail = "commented out" if self.removals.commented_out(old) else "removed"
+            yield TestChange(old.path, old.name, "deleted", _detail(detail, doubt), not doubt)
+
+    def _merged(self, old: Case, related: Iterable[Case]) -> bool:
+        """Whether the test's inputs are now rows of a table."""
+        inputs = {literal for literal in old.literals if not re.search(r"%[a-z+#]", literal)}
+        return bool(inputs) and any(heir.table and inputs <= self.literals[heir.path] for heir in related)
+
+
+def _detail(fact: str, doubt: str) -> str:
+    return f"{fact}; {doubt}" if doubt else fact

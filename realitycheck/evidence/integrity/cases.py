@@ -1,0 +1,220 @@
+"""Reduces each test in a file to what it checks and whether it runs."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from realitycheck.evidence.integrity.blocks import Block, find_blocks
+from realitycheck.evidence.integrity.dialects import DIALECTS, Dialect
+from realitycheck.evidence.paths import language
+from realitycheck.evidence.source import UNSEEN, Source
+from realitycheck.text import one_line
+
+_DEEPEST_SUITE = 16
+_TABLE = r"(?i)parametri[sz]e|parameteri[sz]e|\.each\b|\bfor(?:each)?\b|subTest|test_?case|#\[case|InlineData|DataRow|DataProvider|@given|arguments:"
+_LITERAL = r"""(?<![\w.])\d[\w.]*|"[^"\n]{0,200}"|'[^'\n]{0,200}'"""
+_NOISE = {
+    "if",
+    "for",
+    "while",
+    "print",
+    "println",
+    "log",
+    "Log",
+    "Logf",
+    "func",
+    "function",
+    "async",
+    "return",
+}
+# In normal form: without spaces and brackets.
+_VACUOUS = (
+    r"(?i)(?:XCT)?assert[._!]?(?:is)?(?:true|ok|that)?!?(?:t,)?(?:true|1|notfalse)(?:,\".*|\.isTrue)?"
+    r"|assert\.?(?:is)?false(?:t,)?false|expecttrue\.tobetruthy"
+    r"|(?:assert(?:[._]?(?:strict)?equals?|_eq!)?(?:t,)?|expect)(\w{1,20})(?:==|,|\.to(?:be|equal))\1"
+)
+
+
+class Skip(NamedTuple):
+    how: str
+    certain: bool  # rather than under a condition, such as the platform
+
+
+class Case(NamedTuple):
+    path: str
+    suite: str
+    name: str
+    body: str  # in normal form, so that reformatting changes nothing
+    assertions: dict[str, str]  # from normal form to the text as written
+    calls: frozenset[str]
+    words: frozenset[str]
+    literals: frozenset[str]
+    skip: Skip | None
+    table: bool  # runs over a list of inputs
+    whole: bool
+
+
+class ParsedFile(NamedTuple):
+    cases: list[Case]
+    helpers: set[str]  # other functions, where the language declares them like tests
+    literals: frozenset[str]
+
+
+def parse_tests(path: str, text: str | None) -> ParsedFile:
+    dialect = DIALECTS.get(language(path))
+    if not text or not dialect:
+        return ParsedFile([], set(), frozenset())
+    source = Source(text, language(path))
+    blocks = find_blocks(source, dialect)
+    functions = [block for block in blocks if not block.is_suite]
+    found = [block for block in functions if re.search(dialect.is_test, f"{block.marks} {block.name}")]
+    # A test stops where the next starts, even if a bracket is missing.
+    limits = [block.start for block in found[1:]] + [len(source.code)]
+    tests = {
+        block.body: block._replace(
+            end=max(block.body, min(block.end, limit)), whole=block.whole and block.end <= limit
+        )
+        for block, limit in zip(found, limits, strict=False)
+    }
+    file_skip = _file_skip(source, dialect, list(tests.values()))
+    focus = dialect.block == "call" and any(map(_is_focused, blocks))
+    cases = []
+    for block, suites in _with_suites(blocks):
+        if block.body not in tests:
+            continue
+        skips = [file_skip, *(_marked_skip(owner.marks, dialect) for owner in (*suites, block))]
+        if focus and not any(map(_is_focused, (*suites, block))):
+            skips.append(Skip("left out by .only on another test", certain=True))
+        suite = " ".join(owner.name for owner in suites)
+        cases.append(_case(path, suite, source, dialect, tests[block.body], skips))
+    helpers = {block.name for block in functions if block.body not in tests}
+    return ParsedFile(cases, helpers, _literals(source.plain))
+
+
+def _with_suites(blocks: list[Block]) -> Iterator[tuple[Block, list[Block]]]:
+    suites: list[Block] = []
+    for block in blocks:
+        suites = [
+            suite for suite in suites if suite.end > block.start and (suite.whole or not block.is_suite)
+        ]
+        if block.is_suite:
+            suites = [
+                *suites[-_DEEPEST_SUITE:],
+                block._replace(marks=block.marks[:1000], name=block.name[:200]),
+            ]
+        else:
+            yield block, suites
+
+
+def _case(
+    path: str, suite: str, source: Source, dialect: Dialect, block: Block, skips: list[Skip | None]
+) -> Case:
+    code, plain = source.code[block.body : block.end], source.plain[block.body : block.end]
+    assertions = {}
+    real_code = code
+    for start, end in _assertion_spans(source, dialect, block):
+        normal = _normal_form(source.plain[start:end])
+        if len(normal) < 200 and re.fullmatch(_VACUOUS, normal):
+            real_code = real_code.replace(source.code[start:end], "", 1) if len(code) < 20_000 else real_code
+        else:
+            assertions[normal] = one_line(source.plain[start:end], 80)
+    if re.search(r"should_panic|\bexpected ?=", block.marks) and dialect.block == "braces":
+        assertions["raises"] = "the expected exception"
+    applied = [skip for skip in (*skips, *_skips_in_body(code, dialect)) if skip]
+    return Case(
+        path=path,
+        suite=suite,
+        name=block.name,
+        body=_normal_form(plain),
+        assertions=assertions,
+        calls=frozenset(re.findall(r"\b([A-Za-z_]\w*+)!?\(", real_code)) - _NOISE,
+        words=frozenset(re.findall(r"\w+", plain)),
+        literals=_literals(f"{block.marks if re.search(_TABLE, block.marks) else ''} {plain}"),
+        skip=max(applied, key=lambda skip: skip.certain, default=None),
+        table=bool(re.search(_TABLE, block.marks + code)) or _has_computed_name(source, dialect, block),
+        whole=block.whole and UNSEEN not in code,
+    )
+
+
+def _has_computed_name(source: Source, dialect: Dialect, block: Block) -> bool:
+    return dialect.block == "call" and (
+        "${" in block.name or '"' not in source.code[block.start : block.body]
+    )
+
+
+def _normal_form(text: str) -> str:
+    text = re.sub(r",(?=[)\]}])", "", "".join(text.split()))
+    return re.sub(r"[();\\]", "", text).replace("'", '"')
+
+
+def _literals(text: str) -> frozenset[str]:
+    return frozenset(literal.strip("\"'") for literal in re.findall(_LITERAL, text))
+
+
+def _assertion_spans(source: Source, dialect: Dialect, block: Block) -> Iterator[tuple[int, int]]:
+    code = source.code
+    starts = [match.start() for match in re.compile(dialect.assertion).finditer(code, block.body, block.end)]
+    boundary = re.compile(r"[(\[{;}]|\n(?![ \t]*+\.)")
+    done = block.body
+    for start in starts:
+        if start < done:
+            continue
+        end = start
+        while (stop := boundary.search(code, end, block.end)) and stop[0] in "([{":
+            end = min(source.closers.get(stop.start(), stop.end()), block.end)
+        end = stop.start() if stop else block.end
+        # What is checked comes first in "if got != want { t.Error() }" and in "value.Should()".
+        lead = re.search(
+            r"\bif [^\n]*\{\s*$|[\w.()]+$" if code[start] == "." else r"\bif [^\n]*\{\s*$",
+            code[max(done, start - 200) : start],
+        )
+        yield start - (len(lead[0]) if lead else 0), end
+        done = end
+
+
+def _is_focused(block: Block) -> bool:
+    return bool(re.match(r"f(?:it|describe)\b|[\w.]{0,40}\.only\b", block.marks))
+
+
+def _marked_skip(marks: str, dialect: Dialect) -> Skip | None:
+    for pattern, certain in ((dialect.skip_mark, True), (dialect.conditional_mark, False)):
+        if marks and (match := re.search(pattern, marks)):
+            spelling = re.match(r"[^\s(]{1,60}", marks[match.start() :].lstrip(", "))
+            return Skip(spelling[0] if spelling else match[0], certain)
+    return None
+
+
+def _file_skip(source: Source, dialect: Dialect, tests: list[Block]) -> Skip | None:
+    edges = [(0, 0), *((test.start, test.end) for test in tests), (len(source.code), 0)]
+    # Go's build constraints are comments.
+    view = source.text if "//" in dialect.file_skip else source.code
+    outside = "\n".join(view[end:start] for (_, end), (start, _) in pairwise(edges))
+    for pattern, certain in ((dialect.file_skip, True), (dialect.conditional_file_skip, False)):
+        if match := re.search(pattern, outside):
+            return Skip(f"{one_line(match[0], 50).rstrip('(')} on the whole file", certain)
+    return None
+
+
+def _skips_in_body(code: str, dialect: Dialect) -> Iterator[Skip]:
+    for match in re.finditer(dialect.skip_call, code):
+        certain = not match.groupdict().get("maybe") and _always_reached(code, match.start())
+        yield Skip(match[0].partition("(")[0].strip(), certain)
+        break
+    first_assertion = re.search(dialect.assertion, code)
+    if first_assertion:
+        returns = re.compile(r"\breturn(?: None| Ok\(\(\)\))?[ \t]*+(?:;|\n)").finditer(
+            code, 0, first_assertion.start()
+        )
+        if any(_always_reached(code, match.start()) for _, match in zip(range(8), returns, strict=False)):
+            yield Skip("an early return", certain=True)
+
+
+def _always_reached(code: str, at: int) -> bool:
+    """Whether a statement stands at the top level of the test's body, under no condition."""
+    before = code[:at]
+    above, _, indent = before.rpartition("\n")
+    if indent.strip() or before.count("{") != before.count("}"):
+        return False
+    lines = [line for line in above.split("\n") if line.strip()]
+    return not lines or len(indent) <= len(lines[0]) - len(lines[0].lstrip())
