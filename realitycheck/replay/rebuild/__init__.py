@@ -1,0 +1,1 @@
+"""Rebuild a session's file changes from its tool calls, with no repository at hand."""
