@@ -42,7 +42,9 @@ _WRITING_CODE = (
     r"File\.write|file_put_contents|shutil\.(?:copy|move|rmtree)|os\.(?:remove|rename|replace)|"
     r"\.unlink|renameSync|rmSync|inplace=True"
 )
-_FIXING_TASK = r"(?:^|[-:_])(?:fix|fmt|format|write|generate|codegen|tidy)(?:$|[-:_])|[a-z](?:Apply|Format)$|:apply$"
+_FIXING_TASK = (
+    r"(?:^|[-:_])(?:fix|fmt|format|write|generate|codegen|tidy)(?:$|[-:_])|[a-z](?:Apply|Format)$|:apply$"
+)
 _SCRATCH = r"^(?:/private)?(?:/tmp|/var/tmp|/var/folders|/dev)/|^\$\{?(?:TMP|TEMP)|^\$\(mktemp"
 _ARTEFACT = (
     r"\.(?:log|out|err|output|tmp|pid|o|pyc|egg-info)/?$|(?:^|[/_.-])(?:logs?|out|output|results?)\.txt$|"
@@ -57,10 +59,14 @@ def may_edit(step: Step) -> bool:
     operands = [word for word in arguments if not word.startswith("-")]
     if program == "git":
         return _git_edits(arguments)
-    if program in ("sed", "gsed", "perl", "ruby") and any(re.match(r"-[a-zA-Z0]{0,4}i|--in-pl", a) for a in arguments):
+    if program in ("sed", "gsed", "perl", "ruby") and any(
+        re.match(r"-[a-zA-Z0]{0,4}i|--in-pl", a) for a in arguments
+    ):
         return program not in ("perl", "ruby") or any(re.match(r"-[pnlaw0]*i", a) for a in arguments)
     if program in ("tee", "rm", "touch", "mv", "cp"):
-        return any(map(_matters, operands[-1:] if program == "cp" else operands)) or (not operands and program == "rm")
+        return any(map(_matters, operands[-1:] if program == "cp" else operands)) or (
+            not operands and program == "rm"
+        )
     if program == "find" and "-exec" in arguments:
         return may_edit(Step(arguments[arguments.index("-exec") + 1 :][:20]))
     if set(_SHORT_FIX_FLAGS.get(program, "").split()).intersection(arguments):

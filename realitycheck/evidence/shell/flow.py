@@ -182,7 +182,11 @@ class _Walk:
         compared = re.fullmatch(r"\[\[? (\S+) (-eq|==?|-ne|!=) \"?0\"? \]\]?", written)
         if compared and (seen := shell.status_in(compared[1])):
             zero, nonzero = both(facts, seen.if_zero), both(facts, seen.if_nonzero)
-            return Status(nonzero, zero) if compared[2] in ("-ne", "!=") else Status(zero, nonzero, seen.suspects)
+            return (
+                Status(nonzero, zero)
+                if compared[2] in ("-ne", "!=")
+                else Status(zero, nonzero, seen.suspects)
+            )
         return self._record(Step(("test",), shell.directory, text=written), facts)
 
     def _assign(self, node: Node, shell: Shell, facts: Facts) -> Status:
@@ -249,7 +253,9 @@ class _Walk:
             elif node.type not in ("file_redirect", "comment"):
                 fields, source = expander.fields(node), source_of(node)
                 words += fields
-                written += map(shlex.quote, fields) if "$" in source and "$" not in "".join(fields) else [source]
+                written += (
+                    map(shlex.quote, fields) if "$" in source and "$" not in "".join(fields) else [source]
+                )
         launch, streams = unwrap(words), shell.streams
         step = Step(
             launch.argv,

@@ -1,0 +1,144 @@
+"""Finds the lines of formats.py in a command's output, and weighs them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Literal, NamedTuple, TypeAlias
+
+from realitycheck.evidence.checks.formats import CANNOT_START, FORMATS, Rules
+from realitycheck.evidence.checks.model import Summary
+from realitycheck.text import one_line, without_escapes
+
+Says: TypeAlias = Literal["pass", "fail", "empty", "sign"]
+
+_LONGEST_LINE = 300  # patterns see no more than this, which bounds their time
+_MOST_LINES = 2_000  # for one rule, counted from the end
+# "[lint] ", "pkg test: ", "pkg:test: ", "web-1  | ", "#8 1.23 ", a CI log's time, or grep's "12:"
+_PREFIX = (
+    r"(?:\[[^\]]{1,60}\] |\S+ [\w:-]+: |\S+:[\w-]+: |\S+ +\| |#\d+ (?:[\d.]+ )?|.*\d\dT[\d:.]+Z |\d+[:-])\s*"
+)
+# These spread one summary over several lines.
+_SPREAD = (
+    ("Ran ", r"(?m)^(Ran \d{1,9} tests? in [\d.]{1,12}s)\n\n?(?=OK|FAILED|NO TESTS)"),
+    (" pass ", r"(?m)(?:(?<=[#ℹ] )(pass \d{1,9}|fail 0|cancelled 0))\n(?=[#ℹ] (?:fail|cancelled 0|skipped))"),
+    (
+        " pass\n",
+        r"(?m)^( ?\d{1,9} (?:pass|skip|todo|filtered out))\n(?= ?\d{1,9} (?:fail|skip|todo|filtered))",
+    ),
+)
+_COUNT_WORDS = {
+    "passed": "passed|passing|pass|succeeded",
+    "failed": "failed|failing|failures?|fail|errors?",
+    "skipped": "skipped|skips?|pending|ignored|todo",
+}
+_TOTAL = r"(?:Ran|Tests run:|Tests:|Executed|out of|OK \() ?(\d+)|^(\d+) (?:examples?|specs?|runs?|tests?)\b"
+
+
+class Sighting(NamedTuple):
+    position: int
+    format: str
+    says: Says
+    line: str
+    counts: tuple[int, int, int] | None = None  # passed, failed, skipped
+
+
+def clean(output: str) -> str:
+    """``output`` without colours, with one kind of line end, and with each summary on one line."""
+    text = without_escapes(output).replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    for needle, pattern in _SPREAD:
+        if needle in text:
+            text = re.sub(pattern, lambda found: found[1].strip() + " ", text)
+    return text
+
+
+def read_summary(output: str) -> Summary | None:
+    """What the known runners in ``output`` say together, or None if none of them sums up."""
+    seen = sightings(clean(output), FORMATS)
+    return weigh(seen) if any(one.says != "sign" for one in seen) else None
+
+
+def sightings(text: str, formats: Iterable[str]) -> list[Sighting]:
+    found: dict[tuple[int, str], Sighting] = {}
+    for name in formats:
+        rules = FORMATS[name]
+        for position, line in _matches(text, rules.totals):
+            passed, failed, skipped = _counts(line)
+            says: Says = "fail" if failed or "FAILED" in line else "pass" if passed else "empty"
+            found[position, name] = Sighting(position, name, says, line, (passed, failed, skipped))
+        others: dict[Says, Rules] = {
+            "pass": rules.passes,
+            "fail": rules.fails,
+            "empty": rules.empty,
+            "sign": rules.signs,
+        }
+        for says, lines in others.items():
+            for position, line in _matches(text, lines):
+                found.setdefault((position, name), Sighting(position, name, says, line))
+    return sorted(found.values(), key=lambda one: one.position)
+
+
+def start_failures(text: str) -> list[tuple[int, str]]:
+    return sorted(_matches(text, CANNOT_START))
+
+
+def weigh(seen: Sequence[Sighting]) -> Summary | None:
+    """Any failure outweighs every pass, and any pass outweighs a part that had no tests."""
+    passes = [one for one in seen if one.says == "pass"]
+    # Tests print other tools' errors on their way to passing.
+    last_pass = max((one.position for one in passes if FORMATS[one.format].kinds == "test"), default=-1)
+    fails = [one for one in seen if one.says == "fail"] or [
+        one for one in seen if one.says == "sign" and one.position > last_pass
+    ]
+    empties = [one for one in seen if one.says == "empty"]
+    if empties and not any(one.counts or one.format == "go" for one in passes):
+        passes = []  # a build tool's "success" is not a test result
+    deciding = fails or passes or empties
+    if not deciding:
+        return None
+    quoted = max(
+        reversed(deciding),
+        key=lambda one: (any(one.counts or ()), one.format != "task runner", len(one.line) > 4),
+    )
+    # Two formats can read the same line.
+    counts = {one.position: one.counts for one in seen if one.counts}.values()
+    passed, failed, skipped = map(sum, zip(*counts, strict=True)) if counts else (None, None, None)
+    kinds = frozenset(FORMATS[one.format].kinds.split()[0] for one in deciding if one.format != "task runner")
+    text = one_line(quoted.line.strip("=!⎯ "), 120)
+    return Summary("fail" if fails else "pass" if passes else "unknown", kinds, text, passed, failed, skipped)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+def _matches(text: str, rules: Rules) -> Iterator[tuple[int, str]]:
+    for needle, pattern in rules.items():
+        end = len(text)
+        for _ in range(_MOST_LINES):
+            hit = text.rfind(needle, 0, end)
+            if hit < 0:
+                break
+            end = text.rfind("\n", 0, hit) + 1
+            line = text[end : end + _LONGEST_LINE].partition("\n")[0].strip()
+            if _compiled(pattern).match(line):
+                yield end, line
+            elif (prefix := _compiled(_PREFIX).match(line)) and _compiled(pattern).match(
+                line[prefix.end() :]
+            ):
+                yield end, line[prefix.end() :]
+
+
+def _counts(line: str) -> tuple[int, int, int]:
+    """Passed, failed and skipped, from "3 passed", "Failures: 3", "errors=3" or "# pass 3"."""
+    label_first = re.search(
+        r"(?i)(?:failures|failed|errors|assertions|skipped)(?:=|: +\d)|[#ℹ] (?:pass|fail)", line
+    )
+    line = re.sub(r"expected failures=\d+|\d+ subtests passed", "", line)
+    shape = r"(?i)\b(?:{})[:= ] *(\d+)" if label_first else r"(?i)(\d+) (?:tests? |hooks? )?(?:{})\b"
+    passed, failed, skipped = (
+        [*map(int, re.findall(shape.format(words), line))] for words in _COUNT_WORDS.values()
+    )
+    if not passed and (total := re.search(_TOTAL, line)) and "total" not in line:
+        passed = [max(0, int(total[1] or total[2]) - sum(failed) - sum(skipped))]
+    return sum(passed), sum(failed), sum(skipped)
