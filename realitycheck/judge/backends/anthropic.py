@@ -42,7 +42,7 @@ def _to_cloud(provider: str) -> tuple[Route, str]:
     name = CLOUDS[provider]
     if provider in _EXTRAS and not _installed(_EXTRAS[provider]):
         raise ValueError(
-            f'{name} needs an extra package. Install realitycheck[{provider}], or set judge.backend to "claude".'
+            f'{name} needs a package. Install realitycheck[{provider}], or set judge.backend to "claude".'
         )
     route = Route(name, f"AsyncAnthropic{provider.title()}", {}, f"Check your {name} credentials and region.")
     return route, f"Your {name} account pays."
@@ -84,7 +84,13 @@ def _model(name: str, provider: str, environ: Mapping[str, str]) -> str:
     if not (newest := CLAUDE_MODELS.get(name.lower())):
         return name
     pinned = environ.get(f"ANTHROPIC_DEFAULT_{name.upper()}_MODEL", "").removesuffix("[1m]")
-    return pinned or (f"global.anthropic.{newest}" if provider == "bedrock" else newest)
+    return pinned or (f"{_bedrock_profile(environ)}.anthropic.{newest}" if provider == "bedrock" else newest)
+
+
+def _bedrock_profile(environ: Mapping[str, str]) -> str:
+    """Someone who picked a US or EU region expects the request to stay there."""
+    area = (environ.get("AWS_REGION") or environ.get("AWS_DEFAULT_REGION", "")).partition("-")[0]
+    return environ.get("ANTHROPIC_BEDROCK_REGION_PREFIX") or (area if area in ("us", "eu") else "global")
 
 
 def _installed(module: str) -> bool:

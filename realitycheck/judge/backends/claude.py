@@ -53,19 +53,20 @@ def _running_client(environ: Mapping[str, str]) -> list[str]:
 def _ask(
     program: str, model: str, environ: Mapping[str, str], withhold_key: bool, request: Request, seconds: float
 ) -> Reply:
-    from realitycheck.judge.backends.process import run_client, scratch_folder
+    from realitycheck.judge.backends.process import Deadline, run_client, scratch_folder
 
+    deadline = Deadline.after(seconds)
     env = {name: value for name, value in environ.items() if not (withhold_key and name == API_KEY)}
     # The user's settings can set variables too, and only stronger settings overrule them.
     settings = {"env": {**_VARIABLES, **({API_KEY: ""} if withhold_key else {})}}
     with scratch_folder({"system.md": request.system, "settings.json": json.dumps(settings)}) as folder:
         argv = [
-            *(program, "-p", *_ISOLATION, "--model", model, "--output-format", "json"),
+            *(program, "-p", *_ISOLATION, f"--model={model}", "--output-format", "json"),
             *("--settings", os.path.join(folder, "settings.json")),
             *("--system-prompt-file", os.path.join(folder, "system.md")),
             *("--json-schema", json.dumps(request.schema, separators=(",", ":"))),
         ]
-        done = run_client("claude", argv, as_plain_text(request.prompt), folder, env | _VARIABLES, seconds)
+        done = run_client("claude", argv, as_plain_text(request.prompt), folder, env | _VARIABLES, deadline)
     # With the `verbose` setting, the result is the last of a list of messages.
     results = [found for found in objects_in(done.stdout) if "is_error" in found]
     if not results:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
 from realitycheck.judge.backends.answers import as_plain_text, objects_in, table, total, verdict_in
 from realitycheck.judge.backends.choice import Choice, model_option, not_installed
-from realitycheck.judge.backends.failures import rejected
+from realitycheck.judge.backends.failures import failure, rejected
 from realitycheck.judge.backends.locate import find_program, home
 from realitycheck.judge.model import Reply, Request
 from realitycheck.text import decode
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from realitycheck.config.schema import JudgeConfig
+    from realitycheck.judge.backends.process import Finished
     from realitycheck.ledger.events import Json
 
 _KEY = "CODEX_API_KEY"  # `codex exec` prefers it to the login, and the interactive client ignores it
@@ -33,8 +35,30 @@ _SETTINGS = (
     *(f"features.{name}=false" for name in _FEATURES_OFF),
     "web_search=disabled",
     "notify=[]",
+    "agents.enabled=false",
+    "tools.experimental_request_user_input.enabled=false",
+    "tools.update_plan.enabled=false",
+    "skills.include_instructions=false",
+    "include_permissions_instructions=false",
+    "include_environment_context=false",
+    "include_collaboration_mode_instructions=false",
+    'developer_instructions=""',
     "project_doc_max_bytes=0",
 )
+
+# Codex's catalog gives each model further tools, which no setting takes away.
+_MODEL_WITHOUT_TOOLS = {
+    "shell_type": "disabled",
+    "apply_patch_tool_type": None,
+    "tool_mode": None,
+    "multi_agent_version": None,
+    "experimental_supported_tools": [],
+    "supports_search_tool": False,
+}
+
+# The client sends the file of any skill that the prompt names as $skill, and has no switch for that.
+_JOINER = "\N{WORD JOINER}"
+_ABOUT_JOINERS = "\n\nIn the material, U+2060 was added between each $ and a name after it. Read it without."
 
 
 def prepare(judge: JudgeConfig, environ: Mapping[str, str]) -> Choice:
@@ -68,18 +92,45 @@ def _user_config(folder: str) -> Json:
 def _ask(
     program: str, model: str, config: Json, env: Mapping[str, str], request: Request, seconds: float
 ) -> Reply:
-    from realitycheck.judge.backends.process import run_client, scratch_folder
+    from realitycheck.judge.backends.process import Deadline, run_client, scratch_folder
 
+    deadline = Deadline.after(seconds)
+    with scratch_folder({}) as folder:
+        catalog = _without_tools(run_client("codex", [program, "debug", "models"], "", folder, env, deadline))
     # Tables are merged, not replaced, so each server has to be switched off by name.
     servers = ",".join(f"{json.dumps(name)}={{enabled=false}}" for name in table(config, "mcp_servers"))
-    with scratch_folder({"system.md": request.system, "schema.json": json.dumps(request.schema)}) as folder:
-        instructions = f"model_instructions_file={os.path.join(folder, 'system.md')}"
-        argv = [program, "exec", *_ISOLATION, *model_option(model), "--json"]
-        for setting in (*_SETTINGS, f"mcp_servers={{{servers}}}", instructions):
-            argv += ["-c", setting]
-        argv += ["--output-schema", os.path.join(folder, "schema.json"), "-"]
-        done = run_client("codex", argv, as_plain_text(request.prompt), folder, env, seconds)
+    files = {
+        "system.md": request.system + _ABOUT_JOINERS,
+        "schema.json": json.dumps(request.schema),
+        "models.json": catalog,
+    }
+    with scratch_folder(files) as folder:
+        settings = (
+            *_SETTINGS,
+            f"mcp_servers={{{servers}}}",
+            f"model_instructions_file={os.path.join(folder, 'system.md')}",
+            f"model_catalog_json={os.path.join(folder, 'models.json')}",
+        )
+        argv = [
+            *(program, "exec", *_ISOLATION, *model_option(model), "--json"),
+            *(word for setting in settings for word in ("-c", setting)),
+            *("--output-schema", os.path.join(folder, "schema.json"), "-"),
+        ]
+        prompt = re.sub(r"\$(?=[\w:-])", "$" + _JOINER, as_plain_text(request.prompt))
+        done = run_client("codex", argv, prompt, folder, env, deadline)
+    return _reply(done, request, model if model_option(model) else str(config.get("model", "")))
 
+
+def _without_tools(listing: Finished) -> str:
+    if listing.exit_code:
+        raise rejected("codex", listing.complaint, _SIGN_IN)
+    models = next(objects_in(listing.stdout), {}).get("models")
+    if not isinstance(models, list):
+        raise failure("codex did not list its models", "Update it.", listing.complaint)
+    return json.dumps({"models": [table(model) | _MODEL_WITHOUT_TOOLS for model in models]})
+
+
+def _reply(done: Finished, request: Request, model: str) -> Reply:
     events = list(objects_in(done.stdout))
     latest = {str(event.get("type")): event for event in events}
     if done.exit_code or "turn.completed" not in latest:
@@ -88,6 +139,7 @@ def _ask(
     usage = table(latest, "turn.completed", "usage")
     tokens = total(usage, "input_tokens"), total(usage, "output_tokens")
     items = [table(event, "item") for event in events]
-    texts = ["", *(str(item.get("text", "")) for item in items if item.get("type") == "agent_message")]
-    used = model if model_option(model) else str(config.get("model", ""))
-    return Reply(verdict_in(texts[-1], request.schema, tokens), *tokens, used)
+    texts = [str(item.get("text", "")) for item in items if item.get("type") == "agent_message"]
+    # Quotes must match the user's words, even where the model copied our joiner.
+    answer = re.sub(rf"\$(?:{_JOINER}|\\u2060)", "$", texts[-1] if texts else "")
+    return Reply(verdict_in(answer, request.schema, tokens), *tokens, model)

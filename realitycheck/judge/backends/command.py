@@ -38,9 +38,10 @@ def prepare(judge: JudgeConfig, environ: Mapping[str, str]) -> Choice:
 
 
 def _ask(argv: list[str], folder: str, environ: Mapping[str, str], request: Request, seconds: float) -> Reply:
-    from realitycheck.judge.backends.process import run
+    from realitycheck.judge.backends.process import Deadline, run
 
-    done = run("The judge command", argv, json.dumps(request._asdict()) + "\n", folder, environ, seconds)
+    given = json.dumps(request._asdict()) + "\n"
+    done = run("The judge command", argv, given, folder, environ, Deadline.after(seconds))
     if done.exit_code:
         said = done.complaint if (done.stderr + done.stdout).strip() else "no output"
         raise failure(f"The judge command exited with code {done.exit_code}", LIVE_CHECK, said)

@@ -11,7 +11,8 @@ OTHER_MODEL = "If it happens again, set judge.model to another model."
 _STATUS = r"(?i)(?:status|error|code|http)\W{1,6}([45]\d\d)\b"
 _SIGNED_OUT = r"(?i)not logged in|/login|authenticat|auth method|unauthorized|api[ _]key"
 _OUT_OF_QUOTA = r"(?i)quota|(?:rate|usage)[ _]limit|credit balance|hit your \w* ?limit"
-_OLD_CLIENT = r"(?i)unknown (?:option|argument)|unexpected argument"
+_UNREACHABLE = r"(?i)ECONN|ENOTFOUND|(?:unable to|cannot) connect|connection|fetch failed|sending request"
+_OLD_CLIENT = r"(?i)unknown (?:option|argument)|unexpected argument|unrecognized subcommand"
 
 
 def safe_line(text: str, limit: int = 400) -> str:
@@ -49,8 +50,10 @@ def rejected(
         cause, fix = "does not know the model or the address", "Check judge.model and the base URL."
     elif status == 413 or re.search(r"(?i)too long|context (?:size|window|length)", detail):
         cause, fix = "found the brief too long", "Use a model or server with a larger context."
-    elif status and status >= 500:
+    elif (status or 0) >= 500 or re.search(r"(?i)overloaded|high demand", detail):
         cause, fix = "is failing or overloaded", "The next stop tries again."
+    elif re.search(_UNREACHABLE, detail):
+        cause, fix = "could not reach its server", "Check the network and any proxy."
     elif re.search(_OLD_CLIENT, detail):
         cause, fix = "is too old to judge", "Update it."
     else:

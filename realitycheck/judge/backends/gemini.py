@@ -1,7 +1,8 @@
-"""The user's own Gemini CLI as the judge: headless, with no tools, hooks or extensions."""
+"""The user's own Gemini CLI as the judge: headless, with no usable tools, hooks or extensions."""
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
@@ -18,27 +19,30 @@ from realitycheck.judge.backends.answers import (
 )
 from realitycheck.judge.backends.choice import Choice, model_option, not_installed
 from realitycheck.judge.backends.failures import rejected
-from realitycheck.judge.backends.locate import find_program
+from realitycheck.judge.backends.locate import find_program, home
 from realitycheck.judge.model import Reply, Request
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterator, Mapping
 
     from realitycheck.config.schema import JudgeConfig
+    from realitycheck.judge.backends.process import Finished
 
 _SIGN_IN = "Run `gemini` and sign in with /auth."
-_NOTHING = "realitycheck-none"  # a name that matches no tool, server or file: an empty list means all
+_WORKSPACE = "realitycheck-judge"
 # Workspace settings overrule the user's and leave their sign-in alone.
 _SETTINGS = {
     "hooksConfig": {"enabled": False},
     "skills": {"enabled": False},
-    "tools": {"core": [], "sandbox": False, "discoveryCommand": ""},
+    # With no tool at all the client sends an empty declaration, which Google's servers may reject.
+    "tools": {"core": ["list_directory"], "discoveryCommand": ""},
     "experimental": {"enableAgents": False, "autoMemory": False},
-    "context": {"fileName": _NOTHING, "includeDirectoryTree": False},
+    "context": {"includeDirectoryTree": False},
     "general": {"maxAttempts": 2},
     "ide": {"enabled": False},
 }
-_DENY_ALL = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n'
+# The pattern matches every call. Without one, the client would drop that last tool too.
+_DENY_EVERY_CALL = '[[rule]]\ntoolName = "*"\nargsPattern = "."\ndecision = "deny"\npriority = 999\n'
 # The client reads the file after any bare @, and has no switch for that.
 _ABOUT_ESCAPES = "\n\nIn the material, a backslash was added before every @ sign. Read it without."
 
@@ -52,38 +56,69 @@ def prepare(judge: JudgeConfig, environ: Mapping[str, str]) -> Choice:
 
 
 def _ask(program: str, model: str, environ: Mapping[str, str], request: Request, seconds: float) -> Reply:
-    from realitycheck.judge.backends.process import run_client, scratch_folder
+    from realitycheck.judge.backends.process import Deadline, run_client, scratch_folder
 
-    files = {
-        "system.md": system_with_schema(request) + _ABOUT_ESCAPES,
-        "policy.toml": _DENY_ALL,
-        ".gemini/settings.json": json.dumps(_SETTINGS),
-    }
-    with scratch_folder(files) as folder:
+    deadline = Deadline.after(seconds)
+    prompt = as_plain_text(request.prompt).replace("@", "\\@")
+    files = {"system.md": system_with_schema(request) + _ABOUT_ESCAPES, "policy.toml": _DENY_EVERY_CALL}
+    with scratch_folder(files) as folder, _session(environ) as (workspace, session):
         argv = [
-            *(program, *model_option(model), "--output-format", "json", "--approval-mode", "default"),
-            *("--extensions", "none", "--allowed-mcp-server-names", _NOTHING),
-            *("--policy", os.path.join(folder, "policy.toml")),
+            *(program, *model_option(model), "--output-format", "json", "--session-id", session),
+            *("--extensions", "none", "--allowed-mcp-server-names", "realitycheck-none"),
+            *("--approval-mode", "default", "--policy", os.path.join(folder, "policy.toml")),
         ]
         env = {
             **environ,
+            **dict.fromkeys(("TMPDIR", "TEMP"), folder),  # where it leaves the brief after an error
             "GEMINI_SYSTEM_MD": os.path.join(folder, "system.md"),
             "GEMINI_CLI_TRUST_WORKSPACE": "true",  # only our own folder, and only for this run
             "GEMINI_CLI_NO_RELAUNCH": "true",
+            "GEMINI_SANDBOX": "false",  # no tool can run, and a container would not see these files
             "NO_BROWSER": "true",
         }
-        done = run_client(
-            "gemini", argv, as_plain_text(request.prompt).replace("@", "\\@"), folder, env, seconds
-        )
+        return _reply(run_client("gemini", argv, prompt, workspace, env, deadline), request)
 
-    # A failure is reported on stderr.
+
+@contextlib.contextmanager
+def _session(environ: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """A workspace and a session id. The chat that the client insists on saving is removed afterwards.
+
+    The workspace is always the same, since the client remembers every one for good. It is not
+    among temporary files, since the client loads .env files from the folders above it.
+    """
+    import uuid
+    from pathlib import Path
+
+    root = Path(environ.get("GEMINI_CLI_HOME") or home(environ), ".gemini")
+    session = str(uuid.uuid4())
+    settings, wanted = root / _WORKSPACE / ".gemini" / "settings.json", json.dumps(_SETTINGS).encode()
+    if not settings.is_file() or settings.read_bytes() != wanted:
+        settings.parent.mkdir(parents=True, exist_ok=True)
+        draft = settings.with_name(session)  # another judgement may be reading it
+        draft.write_bytes(wanted)
+        draft.replace(settings)
+    try:
+        yield str(root / _WORKSPACE), session
+    finally:
+        for chat in root.glob(f"tmp/{_WORKSPACE}*/chats/session-*-{session[:8]}.json*"):
+            with contextlib.suppress(OSError):
+                chat.unlink()
+
+
+def _reply(done: Finished, request: Request) -> Reply:
     reports = [found for text in (done.stderr, done.stdout) for found in objects_in(text)]
     result = next((found for found in reversed(reports) if found.keys() & {"response", "error"}), {})
+    if done.exit_code or "response" not in result:
+        error = table(result, "error")
+        code = total(error, "code")  # an HTTP status, or else the exit code
+        raise rejected(
+            "gemini", str(error.get("message") or done.complaint), _SIGN_IN, code if code >= 400 else None
+        )
     models = table(result, "stats", "models")
     counts = [table(models, name, "tokens") for name in models]
     tokens = sum(total(n, "prompt") for n in counts), sum(total(n, "candidates", "thoughts") for n in counts)
-    if done.exit_code or "response" not in result:
-        raise rejected("gemini", str(table(result, "error").get("message") or done.complaint), _SIGN_IN)
     # Quotes must match the user's words, even where the model copied our backslash.
     answer = re.sub(r"\\{1,2}@", "@", str(result["response"]))
-    return Reply(verdict_in(answer, request.schema, tokens), *tokens, next(reversed(models), ""))
+    # A small model may have been asked first which one should answer.
+    model = max(models, key=lambda name: total(table(models, name, "tokens"), "candidates"), default="")
+    return Reply(verdict_in(answer, request.schema, tokens), *tokens, model)

@@ -18,7 +18,20 @@ from realitycheck.judge.backends.locate import search_path, without_batch_file
 from realitycheck.judge.model import INSIDE_JUDGE
 from realitycheck.text import decode, encodable
 
-MAX_OUTPUT_BYTES = 2_000_000
+MAX_OUTPUT_BYTES = 8_000_000
+
+
+class Deadline(NamedTuple):
+    seconds: float
+    at: float
+
+    @classmethod
+    def after(cls, seconds: float) -> Deadline:
+        return cls(seconds, time.monotonic() + seconds)
+
+    def check(self, who: str) -> None:
+        if time.monotonic() >= self.at:
+            raise too_slow(who, self.seconds)
 
 
 class Finished(NamedTuple):
@@ -34,9 +47,10 @@ class Finished(NamedTuple):
         return (errors or lines or [f"exit code {self.exit_code}, no output"])[-1]
 
 
-def run(who: str, argv: list[str], stdin: str, cwd: str, env: Mapping[str, str], seconds: float) -> Finished:
-    if seconds <= 0:
-        raise too_slow(who, seconds)
+def run(
+    who: str, argv: list[str], stdin: str, cwd: str, env: Mapping[str, str], deadline: Deadline
+) -> Finished:
+    deadline.check(who)
     try:
         # Files, not pipes: a child that never reads, or a grandchild that holds on, cannot block us.
         with (
@@ -57,29 +71,27 @@ def run(who: str, argv: list[str], stdin: str, cwd: str, env: Mapping[str, str],
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
             with _ended_on_leaving(child):
-                _wait(who, child, (out, err), seconds)
+                _wait(who, child, (out, err), deadline)
             return Finished(child.returncode, _text(out), _text(err))
     except (OSError, ValueError) as error:
         raise failure(f"{who} could not be started", "Check its path and permissions.", str(error)) from error
 
 
 def run_client(
-    who: str, argv: list[str], prompt: str, folder: str, env: Mapping[str, str], seconds: float
+    who: str, argv: list[str], prompt: str, folder: str, env: Mapping[str, str], deadline: Deadline
 ) -> Finished:
     """An npm client looks its ``node`` up on PATH: not in the project, and perhaps only beside itself."""
     path = os.pathsep.join([*search_path(env), os.path.dirname(argv[0])])
-    return run(who, argv, prompt, folder, {**env, "PATH": path, "PWD": folder, "NO_COLOR": "1"}, seconds)
+    return run(who, argv, prompt, folder, {**env, "PATH": path, "PWD": folder, "NO_COLOR": "1"}, deadline)
 
 
 @contextlib.contextmanager
-def scratch_folder(files: Mapping[str, str], parent: str | None = None) -> Iterator[str]:
+def scratch_folder(files: Mapping[str, str]) -> Iterator[str]:
     """A private folder that holds only ``files``, so that a client finds no project around it."""
     try:
-        with tempfile.TemporaryDirectory("", "realitycheck-", parent, ignore_cleanup_errors=True) as folder:
+        with tempfile.TemporaryDirectory(prefix="realitycheck-", ignore_cleanup_errors=True) as folder:
             for name, text in files.items():
-                path = os.path.join(folder, name)
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-                with open(path, "wb") as file:
+                with open(os.path.join(folder, name), "wb") as file:
                     file.write(encodable(text).encode())
             yield folder
     except OSError as error:
@@ -87,16 +99,16 @@ def scratch_folder(files: Mapping[str, str], parent: str | None = None) -> Itera
         raise failure("The judge's temporary files could not be written", fix, str(error)) from error
 
 
-def _wait(who: str, child: subprocess.Popen[bytes], outputs: tuple[IO[bytes], ...], seconds: float) -> None:
-    deadline = time.monotonic() + seconds
+def _wait(
+    who: str, child: subprocess.Popen[bytes], outputs: tuple[IO[bytes], ...], deadline: Deadline
+) -> None:
     while True:
         running = child.poll() is None
         if any(os.fstat(output.fileno()).st_size > MAX_OUTPUT_BYTES for output in outputs):
             raise failure(f"{who} printed more than {MAX_OUTPUT_BYTES // 1_000_000} MB", LIVE_CHECK)
         if not running:
             return
-        if time.monotonic() >= deadline:
-            raise too_slow(who, seconds)
+        deadline.check(who)
         time.sleep(0.005)
 
 
