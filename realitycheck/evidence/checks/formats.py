@@ -38,7 +38,7 @@ FORMATS = {
     ),
     "unittest": Format(
         "test",
-        totals={"Ran ": r"Ran \d+ tests? in [\d.]+s (?:OK|FAILED|NO TESTS RAN)"},
+        totals={"Ran ": r"Ran \d+ tests? in [\d.]+s, (?:OK|FAILED|NO TESTS RAN)"},
         fails={"FAILED (": r"FAILED \((?:failures|errors|unexpected successes)="},
         signs={"FAIL: test": "FAIL: test", "ERROR: test": "ERROR: test"},
     ),
@@ -87,14 +87,14 @@ FORMATS = {
     ),
     "node": Format(
         "test",
-        totals={" pass ": r"[#ℹ] pass \d+ [#ℹ] fail \d+", " fail ": r"[#ℹ] fail [1-9]"},
+        totals={" pass ": r"[#ℹ] pass \d+, [#ℹ] fail \d+", " fail ": r"[#ℹ] fail [1-9]"},
         fails={" cancelled ": r"[#ℹ] cancelled [1-9]", "failing tests:": "✖ failing tests:"},
         signs={"not ok ": r"not ok \d+ (?!.*# (?i:todo|skip))"},
     ),
     "bun": Format(
         "test",
         totals={
-            " pass ": r"\d+ pass(?: \d+ (?:skip|todo|filtered out))* \d+ fail",
+            " pass, ": r"\d+ pass(?:, \d+ (?:skip|todo|filtered out))*, \d+ fail",
             " fail": r"[1-9]\d* fail$",
         },
         fails={"Unhandled error between": "# Unhandled error between tests"},

@@ -1,30 +1,29 @@
 """How each check of one command came out, from its exit status and its output together."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from realitycheck.evidence.checks.attribution import Printed, without_host_notes
 from realitycheck.evidence.checks.formats import FORMATS
 from realitycheck.evidence.checks.model import Check, Outcome, Summary, WhyUnknown
-from realitycheck.evidence.checks.summaries import Sighting, clean, sightings, start_failures, weigh
-from realitycheck.evidence.checks.visibility import View, find_echoes, view_of
+from realitycheck.evidence.checks.summaries import start_failures, weigh
 from realitycheck.evidence.shell import Script, is_inert
-from realitycheck.evidence.shell.model import SHOWN, failed, succeeded
+from realitycheck.evidence.shell.model import contradict, failed, succeeded
 from realitycheck.ledger.events import Shell
+from realitycheck.text import one_line
 
 _MOVED_TO_BACKGROUND = (
-    r"(?m)^(?:Command running in background with ID|Process running with session ID|"
-    r"Command .{0,100}(?:moved to the background|backgrounded))"
+    r"Command .{0,100}?(?:running in background with ID|moved to the background|backgrounded)"
 )
-_TIMED_OUT = r"(?mi)^(?:error: )?Command timed out after|^\[Request interrupted"
-_CUT = r"(?m)^<persisted-output>|^Output too large"
-_HOST_NOTES = (
-    r"(?m)^(?:\(Bash completed with no output\)|\(No output\)|Shell cwd was reset to .*|\[rerun: \w+\]|"
-    r"(?:Chunk ID|Wall time|Original token count): .*|Process exited with code \d+|Output:|Exit code \d+)$"
-)
+_STOPPED = r"(?mi)^(?:error: )?Command timed out|^\[Request interrupted|^Process running with session"
+_SAVED_TO_A_FILE = r"(?m)^<persisted-output>|^Output too large"
 _TROUBLE = (
-    r"(?i)(?<![\w/.=-])(?:errors?|fail(?:ed|ure)?|fatal|cannot|can't|unable|not found|no such|denied|killed|"
-    r"terminated|traceback|undefined|invalid|aborted|exception)(?![\w/-]|\.\w)"
+    r"(?i)(?<![\w/.=-])(?<!\b0 )(?<!\bno )(?:errors?|fail(?:ed|ure)?|fatal|cannot|can't|could not|unable|not found|"
+    r"no such|denied|killed|terminated|traceback|undefined|invalid|aborted|panic|usage)(?![\w/-]|\.\w)"
 )
+_BANNER = r"$|[>$] |\[[\w:-]+\] \$ |yarn run |Done in |Finished in |npm (?:warn|notice)|(?:real|user|sys)\s"
+_FAIL_WITHOUT_A_WORD = ("grep", "rg", "test", "[", "which", "command", "diff", "false")
 
 
 class Result(NamedTuple):
@@ -35,291 +34,185 @@ class Result(NamedTuple):
 
 
 def exited_zero(call: Shell) -> bool | None:
-    """None if the call has no status of its own: unrecorded, or stopped by the host."""
+    """None if the call has no status of its own: it was not recorded, or the host stopped the call."""
     code, is_error = call.get("exit_code"), call.get("is_error")
-    if code == 0 and not is_error or (code is None and is_error is False):
-        return True
-    if (code is None and is_error is None) or (code or 0) < 0 or re.search(_TIMED_OUT, call["output"]):
-        return None
-    return False
+    if not code and not is_error:
+        return None if code is None and is_error is None else True
+    return None if (code or 0) < 0 or (code in (None, 124, 137, 143) and _stopped(call)) else False
 
 
 def is_running(call: Shell) -> bool:
-    return bool(call.get("background") or re.search(_MOVED_TO_BACKGROUND, call["output"][:400]))
+    last_line = without_host_notes(call["output"][-1_000:]).rpartition("\n")[2]
+    return bool(call.get("background") or re.match(_MOVED_TO_BACKGROUND, last_line))
+
+
+def _stopped(call: Shell) -> bool:
+    return bool(re.search(_STOPPED, f"{call['output'][:400]}\n{call['output'][-400:]}"))
 
 
 class Reading:
-    def __init__(self, script: Script, checks: dict[int, Check], call: Shell) -> None:
-        self._script, self._checks = script, checks
-        self._text = clean(call["output"])
+    def __init__(self, script: Script, checks: Mapping[int, Check], call: Shell) -> None:
+        self._steps, self._checks = script.steps, checks
         self._zero = exited_zero(call)
-        self._end_lost = bool(call.get("tail_lost") or re.search(_CUT, self._text[:400]))
-        echoes = find_echoes(script.steps, self._text)
-        self._facts, self._blames = echoes.facts, list(echoes.suspects)
-        if self._zero is not None:
-            self._facts |= (script.status.if_zero if self._zero else script.status.if_nonzero) or 0
-            self._blames += [] if self._zero else [script.status.suspects]
-        self._echoes = echoes
-        self._views = {index: view_of(script, index) for index in checks}
-        self._spans = {
-            n: echoes.between(n, view.last_step, len(self._text)) for n, view in self._views.items()
-        }
-        self._seen = self._share_out()
+        status = {True: script.status.if_zero, False: script.status.if_nonzero, None: 0}[self._zero]
+        self._printed = Printed(script, checks, call["output"], status or 0)
+        self._facts = self._printed.facts
+        self._suspects = [
+            *self._printed.echoes.suspects,
+            script.status.suspects if self._zero is False else 0,
+        ]
+        self._end_lost = bool(call.get("tail_lost") or re.search(_SAVED_TO_A_FILE, call["output"][:400]))
+        self._cut_short = self._zero is None and (_stopped(call) or bool(call.get("exit_code")))
+        self._summaries = {index: self._summary(index) for index in checks}
+        for index in range(max(checks)):
+            self._facts |= failed(index) if self._complained(index) else 0
 
     def results(self) -> dict[int, Result]:
-        # A step that left its mark in the output ran, so whatever it depends on went its way.
-        for index in self._checks:
-            if any(self._claimants(one, self._checks) == [index] for one in self._seen[index]):
-                self._facts |= self._script.steps[index].needs
         results: dict[int, Result] = {}
         for index in self._checks:
-            results[index] = result = self._result(index)
-            if result.outcome == "fail" and not self._facts & succeeded(index):
+            results[index] = self._result(index)
+            if results[index].outcome == "fail" and not self._facts & succeeded(index):
                 self._facts |= failed(index)
         return results
 
-    def _claimants(self, seen: Sighting, among: dict[int, Check]) -> list[int]:
-        able = [index for index, check in among.items() if seen.format in _formats(check)]
-        inside = [n for n in able if self._spans[n][0] <= seen.position < self._spans[n][1]]
-        shown = [n for n in inside if self._views[n].shown or self._script.steps[n].stderr == SHOWN]
-        # Some hosts put all of stderr after all of stdout.
-        late = [
-            n for n in able if self._script.steps[n].stderr == SHOWN and seen.position >= self._spans[n][1]
-        ]
-        found = shown or ([] if seen.says == "pass" else late)
-        if seen.format == "task runner":
-            return [n for n in found if f'"{self._checks[n].runner.partition(":")[2]}"' in seen.line] or found
-        kind = FORMATS[seen.format].kinds.split()[0]
-        named = [n for n in found if self._checks[n].formats]
-        return named or [n for n in found if kind in self._checks[n].kinds] or found
-
-    def _share_out(self) -> dict[int, list[Sighting]]:
-        """Gives each line to the checks that could have printed it."""
-        formats = dict.fromkeys(name for check in self._checks.values() for name in _formats(check))
-        shares: dict[int, list[Sighting]] = {index: [] for index in self._checks}
-        groups: dict[tuple[tuple[int, ...], str], list[Sighting]] = {}
-        for seen in sightings(self._text, formats):
-            groups.setdefault((tuple(self._claimants(seen, self._checks)), seen.format), []).append(seen)
-        for (claimants, _), lines in groups.items():
-            for index, share in self._in_turn(claimants, lines).items():
-                shares[index] += share
-        return {index: sorted(share, key=lambda one: one.position) for index, share in shares.items()}
-
-    def _in_turn(self, claimants: tuple[int, ...], lines: list[Sighting]) -> dict[int, list[Sighting]]:
-        """Splits one format's lines among the checks that print it, a summary each."""
-        if len(claimants) < 2:
-            return dict.fromkeys(claimants, lines)
-        ends = [one for one in lines if one.counts] or [one for one in lines if one.says != "sign"]
-        chained = all(self._script.steps[n].needs & succeeded(claimants[0]) for n in claimants[1:])
-        if len(ends) == len(claimants) or (chained and 0 < len(ends) < len(claimants) and ends[0].counts):
-            starts = [-1, *(one.position for one in ends)]
-            stops = [*starts[1:-1], len(self._text)]
-            return {
-                index: [one for one in lines if start < one.position <= stop]
-                for index, start, stop in zip(claimants, starts, stops, strict=False)
-            }
-        open_ = [n for n in claimants if not self._facts & succeeded(n)] or list(claimants)
-        if any(one.says in ("fail", "sign") for one in lines):
-            return {open_[0]: lines} if chained or len(open_) == 1 else dict.fromkeys(open_, lines)
-        return dict.fromkeys(claimants, lines) if len(ends) > len(claimants) else {}
-
     def _result(self, index: int) -> Result:
-        step, check = self._script.steps[index], self._checks[index]
-        summary = self._summary(index)
-        if step.background and not (summary and self._views[index].last_step != index):
+        step, summary = self._steps[index], self._summaries[index]
+        said = summary.outcome if summary else None
+        if step.background and not (summary and self._printed.views[index].last_step != index):
             return Result("unknown", "running")
-        if self._facts & succeeded(index) and not check.always_zero:
-            return self._exited_zero(index, summary)
-        if self._ruled_out(step.needs):
+        if self._facts & succeeded(index) and not self._checks[index].always_zero:
+            return self._after_status_zero(index)
+        if contradict(self._facts, step.needs):
             return Result("unknown", "not_reached")
-        if (not summary or not (summary.passed or summary.failed)) and (line := self._start_failure(index)):
-            return Result("fail", "", Summary("fail", check.kinds, line[:120]), could_not_start=True)
-        if summary and summary.outcome == "fail":
+        if line := self._start_failure(index):
+            return Result("fail", "", Summary("fail", frozenset(), line), could_not_start=True)
+        if said == "fail":
             return Result("fail", "", summary)
-        if summary and summary.outcome == "unknown" and not self._hides_failure(index):
+        if said == "unknown" and not self._may_hide_failure(index):
             return Result("unknown", "no_tests", summary)
-        blamed = self._blamed(index, summary)
-        if blamed:
-            return blamed
-        if summary and summary.outcome == "pass" and not self._hides_failure(index):
+        if self._is_to_blame(index):
+            return Result("fail")
+        if said == "pass" and not self._may_hide_failure(index):
             return Result("pass", "", summary)
         return Result("pass") if self._ended_quietly(index) else Result("unknown", "hidden")
 
     def _summary(self, index: int) -> Summary | None:
-        """Only a result of the check's own kind passes it: a test run may build first."""
-        check = self._checks[index]
-        wanted = {"test"} if "test" in check.kinds and not check.vague else check.kinds
-        return weigh(
-            [
-                one
-                for one in self._seen[index]
-                if one.says in ("fail", "sign")
-                or (one.says == "empty" and check.kinds == {"test"})
-                or (one.says == "pass" and (check.vague or wanted & {*FORMATS[one.format].kinds.split()}))
-                or (one.says == "pass" and "test" not in wanted)
-            ]
-        )
+        check, lines = self._checks[index], self._printed.lines[index]
+        if "test" not in check.kinds:
+            return weigh([one for one in lines if one.says != "empty"])
+        # A test run may build or lint first, and that is no test result.
+        lines = [
+            one for one in lines if one.says != "pass" or check.vague or "test" in FORMATS[one.format].kinds
+        ]
+        return weigh([one for one in lines if one.says != "empty" or check.kinds == {"test"}])
 
-    def _exited_zero(self, index: int, summary: Summary | None) -> Result:
-        if summary and summary.outcome == "unknown" and not self._views[index].starts_late:
+    def _after_status_zero(self, index: int) -> Result:
+        summary, lines, check = self._summaries[index], self._printed.lines[index], self._checks[index]
+        view = self._printed.views[index]
+        if summary and summary.outcome == "unknown" and not self._end_lost and not view.starts_late:
             return Result("unknown", "no_tests", summary)
-        totals = [one for one in self._seen[index] if one.counts]
-        if totals and totals[-1].says == "fail" and not self._checks[index].formats - {"maven", "gradle"}:
+        totals = [one for one in lines if one.counts]
+        if totals and totals[-1].says == "fail" and check.formats <= {"maven", "gradle"}:
             return Result("fail", "", summary)  # the script swallowed its runner's status
-        return Result(
-            "pass",
-            "",
-            weigh([one for one in self._seen[index] if one.says == "pass"])
-            if summary and summary.outcome != "pass"
-            else summary,
-        )
-
-    def _ruled_out(self, needs: int) -> bool:
-        opposite = sum(1 << (bit ^ 1) for bit in range(needs.bit_length()) if needs >> bit & 1)
-        if self._facts & opposite:
-            return True
-        # A "cd" or the like that complained by name, ahead of the check.
-        return any(
-            needs & succeeded(n) and not self._facts & succeeded(n) and self._complained(n)
-            for n in range(len(self._script.steps))
-        )
+        return Result("pass", "", weigh([one for one in lines if one.says == "pass"]))
 
     def _complained(self, index: int) -> bool:
-        step = self._script.steps[index]
-        if index in self._checks or not is_inert(step) or self._zero is None or not step.program:
+        """Whether the output opens with an error that names this plain step, as "cd: no such file" does."""
+        step = self._steps[index]
+        if self._facts & succeeded(index) or not step.argv or not is_inert(step) or index in self._checks:
             return False
-        name = "fatal|error" if step.program == "git" else re.escape(step.program)
-        own = re.escape(step.argv[-1]) if step.program in ("source", ".") else name
-        return bool(
-            re.match(
-                rf"(?:Exit code \d+\n)?(?:[^\n]{{0,40}}:)? ?(?:{own}):", _without_notes(self._text[:600])
-            )
-        )
+        name = {"git": "fatal", "source": step.argv[-1], ".": step.argv[-1]}.get(step.program, step.program)
+        first_line = without_host_notes(self._printed.text[:600]).partition("\n")[0]
+        return name in (part.strip() for part in first_line.split(":")[:-1])
 
     def _start_failure(self, index: int) -> str:
-        start, end = self._spans[index]
-        words = {*re.findall(r"[\w.:-]+", self._script.steps[index].text)}
-        others = {step.program for n, step in enumerate(self._script.steps) if n != index} - words - {""}
-        for _, line in start_failures(self._text[start:end]):
-            named = {word.strip(":") for word in re.findall(r"[\w.:-]+", line)}
-            if named & words or not named & others:
-                return line
+        summary = self._summaries[index]
+        if summary and (summary.passed or summary.failed or summary.outcome == "pass"):
+            return ""
+        own = set(re.findall(r"[\w.-]+", self._steps[index].text))
+        others = {word for step in self._steps for word in (step.program, *step.argv[-1:])} - own
+        for line in start_failures(self._printed.around(index)):
+            named = set(re.findall(r"[\w.-]+", line))
+            if self._steps[index].program in named or not named & others:
+                return one_line(line, 120)
         return ""
 
-    def _blamed(self, index: int, summary: Summary | None) -> Result | None:
-        """A failure, if this check is the only fair explanation of a non-zero status."""
-        if self._facts & failed(index):
-            return Result("fail", "", summary if summary and summary.outcome != "pass" else None)
-        for suspects in self._blames:
-            rivals = [
-                n
-                for n in range(len(self._script.steps))
-                if n != index and suspects & failed(n) and not self._excused(n, index)
-            ]
-            if suspects & failed(index) and not rivals:
-                return Result("fail", "", summary if summary and summary.outcome != "pass" else None)
-        return None
+    def _is_to_blame(self, index: int) -> bool:
+        """Whether this check is the only fair explanation of a non-zero status."""
+        steps = range(len(self._steps))
+        return bool(self._facts & failed(index)) or any(
+            all(self._is_excused(n, index) for n in steps if n != index and suspects & failed(n))
+            for suspects in self._suspects
+            if suspects & failed(index)
+        )
 
-    def _excused(self, rival: int, index: int) -> bool:
-        if self._facts & succeeded(rival) or self._ruled_out(self._script.steps[rival].needs):
+    def _is_excused(self, rival: int, index: int) -> bool:
+        step, summary = self._steps[rival], self._summaries[index]
+        if self._facts & succeeded(rival) or contradict(self._facts, step.needs):
             return True
         if rival in self._checks:
-            summary = self._summary(rival)
-            return bool(summary and summary.outcome == "pass" and rival < index)
-        step = self._script.steps[rival]
-        if step.program in ("grep", "rg", "test", "[", "which", "diff"):
-            return False  # these fail without a word
-        return is_inert(step) and not self._complained(rival) and not self._summary_passes(index, rival)
+            theirs = self._summaries[rival]
+            return bool(theirs and theirs.outcome == "pass" and rival < index)
+        if rival > index and (summary.outcome == "pass" if summary else self._checks[index].quiet):
+            return False
+        return is_inert(step) and step.program not in _FAIL_WITHOUT_A_WORD and not self._complained(rival)
 
-    def _summary_passes(self, index: int, rival: int) -> bool:
-        summary = self._summary(index)
-        return rival > index and (summary.outcome == "pass" if summary else self._checks[index].quiet)
-
-    def _hides_failure(self, index: int) -> bool:
+    def _may_hide_failure(self, index: int) -> bool:
         """Whether a failure could lie in the part of the output that was not shown."""
-        view, seen = self._views[index], self._seen[index]
-        several = any(FORMATS[one.format].partial for one in seen)
-        if self._end_lost or (self._zero is None and several and self._stopped()):
+        view, lines = self._printed.views[index], self._printed.lines[index]
+        in_parts = any(FORMATS[one.format].partial for one in lines)
+        if self._end_lost or (self._cut_short and in_parts):
             return True
-        if self._cut_by_head(index, view):
-            return several or not any(one.counts for one in seen)
-        if view.searched is not None and several:
-            return bool(view.searched) and not re.search(
-                r"(?i)fail|result|error|tests?\b|-A|-C", view.searched
-            )
+        if self._cut_by_head(index):
+            return in_parts or not any(one.counts for one in lines)
+        if view.searched and in_parts:
+            return not re.search(r"(?i)fail|result|error|test\b|-[AC] ?\d", view.searched)
         # Playwright lists its failures above the line that counts its passes.
-        start, end = self._spans[index]
-        listed = any(one.format == "playwright" for one in seen) and view.starts_late
+        said = self._printed.around(index) if any(one.format == "playwright" for one in lines) else ""
         return (
-            listed
-            and bool(re.search(r"(?m)^ {4}\S.{0,300} › ", self._text[start:end]))
-            and " flaky" not in self._text
+            view.starts_late
+            and " flaky" not in said
+            and bool(re.search(r"(?m)^ *[^\s✓✔-].{0,300} › .*\n *\d+ passed", said))
         )
 
-    def _stopped(self) -> bool:
-        return bool(re.search(_TIMED_OUT, self._text))
-
-    def _cut_by_head(self, index: int, view: View) -> bool:
-        start, end = self._spans[index]
-        return (
-            view.ends_at is not None and _without_notes(self._text[start:end]).count("\n") + 1 >= view.ends_at
-        )
+    def _cut_by_head(self, index: int) -> bool:
+        limit = self._printed.views[index].ends_at
+        return limit is not None and self._printed.lines_around(index) >= limit
 
     def _ended_quietly(self, index: int) -> bool:
-        """Whether a check that says nothing when all is well ran to its end and said nothing."""
-        step, check, view = self._script.steps[index], self._checks[index], self._views[index]
-        start, end = self._spans[index]
-        said = _without_notes(self._text[start:end])
-        if self._zero is None or self._end_lost or not view.shown or view.searched is not None:
+        """Whether a check that sums nothing up ran to its end, in full view, and reported nothing."""
+        step, check, view = self._steps[index], self._checks[index], self._printed.views[index]
+        if self._zero is None or self._end_lost or "timeout " in step.text or self._cut_by_head(index):
             return False
-        unproven = [n for n in range(index) if step.needs & ~self._facts & (succeeded(n) | failed(n))]
+        if not view.shown or view.searched is not None or not self._surely_ran(index):
+            return False
+        said = self._printed.around(index)
+        only_banners = all(re.match(_BANNER, line) for line in said.split("\n"))
+        if not self._zero and only_banners:
+            return False
+        if not check.quiet:
+            return not check.formats and "test" not in check.kinds and bool(said) and only_banners
+        # Any word of a linter's own is a finding, while a build may be chatty.
+        shares_output = any(self._printed.lines[n] for n in self._checks if n != index)
+        chatty = "build" in check.kinds or (shares_output and bool(check.formats))
         if (
-            any(step.needs & failed(n) or not is_inert(self._script.steps[n]) for n in unproven)
-            and not self._zero
+            view.starts_late
+            and step.program not in ("make", "ninja")
+            and re.search(r"(?m)^[ \t\d]{0,12}[|^]|note: ", said)
         ):
-            return False
-        if step.needs & ~self._facts & _FAILURES or "timeout " in step.text or self._cut_by_head(index, view):
-            return False
-        if not self._zero and not said:
-            return False
-        if check.quiet:
-            own_lines = (
-                len(self._checks) > 1
-                or "build" in check.kinds
-                or len(self._script.steps) > view.last_step + 1
-            )
-            return not (
-                re.search(_TROUBLE, self._without_others(index, start, end))
-                or (said and not own_lines and not _only_banners(said))
-            )
-        return not check.formats and "test" not in check.kinds and bool(said) and _only_banners(said)
+            return False  # the end of a compiler's message, whose start may have said "error"
+        return only_banners or (chatty and not re.search(_TROUBLE, said))
 
-    def _without_others(self, index: int, start: int, end: int) -> str:
-        """The stretch without the summaries of other checks, whose "0 failed" is no trouble."""
-        text = self._text[start:end]
-        for line in {
-            one.line for n, seen in self._seen.items() if n != index for one in seen if one.says == "pass"
-        }:
-            text = text.replace(line, "")
-        return text
+    def _surely_ran(self, index: int) -> bool:
+        """Whether all that the step depends on is known, or can be taken for granted."""
+        unproven = self._steps[index].needs & ~self._facts
+        return not any(
+            unproven & failed(n) or (unproven & succeeded(n) and not self._is_harmless(n))
+            for n in range(index)
+        )
 
-
-_FAILURES = int("10" * 1_000, 2)
-
-
-def _formats(check: Check) -> tuple[str, ...]:
-    if check.formats:
-        return (*sorted(check.formats), "task runner")
-    return tuple(name for name in FORMATS if name != "gofmt")
-
-
-def _without_notes(text: str) -> str:
-    return re.sub(_HOST_NOTES, "", text).strip()
-
-
-def _only_banners(text: str) -> bool:
-    """Whether a script printed nothing but its own name, as npm's "> tsc --noEmit" does."""
-    return all(
-        re.match(r"$|[>$] |\[[\w:-]+\] \$ |yarn run |Done in |Finished in |npm (?:warn|notice)", line)
-        for line in text.split("\n")
-    )
+    def _is_harmless(self, index: int) -> bool:
+        if index in self._checks:
+            summary = self._summaries[index]
+            return summary.outcome == "pass" if summary else self._checks[index].quiet
+        return is_inert(self._steps[index]) and self._steps[index].program not in _FAIL_WITHOUT_A_WORD

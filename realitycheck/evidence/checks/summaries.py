@@ -23,7 +23,7 @@ _SPREAD = (
     (" pass ", r"(?m)(?:(?<=[#ℹ] )(pass \d{1,9}|fail 0|cancelled 0))\n(?=[#ℹ] (?:fail|cancelled 0|skipped))"),
     (
         " pass\n",
-        r"(?m)^( ?\d{1,9} (?:pass|skip|todo|filtered out))\n(?= ?\d{1,9} (?:fail|skip|todo|filtered))",
+        r"(?m)(\d (?:pass|skip|todo|filtered out))\n ?(?=\d{1,9} (?:fail|skip|todo|filtered))",
     ),
 )
 _COUNT_WORDS = {
@@ -44,10 +44,10 @@ class Sighting(NamedTuple):
 
 def clean(output: str) -> str:
     """``output`` without colours, with one kind of line end, and with each summary on one line."""
-    text = without_escapes(output).replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    text = without_escapes(output).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
     for needle, pattern in _SPREAD:
         if needle in text:
-            text = re.sub(pattern, lambda found: found[1].strip() + " ", text)
+            text = re.sub(pattern, lambda found: found[1].strip() + ", ", text)
     return text
 
 
@@ -77,8 +77,8 @@ def sightings(text: str, formats: Iterable[str]) -> list[Sighting]:
     return sorted(found.values(), key=lambda one: one.position)
 
 
-def start_failures(text: str) -> list[tuple[int, str]]:
-    return sorted(_matches(text, CANNOT_START))
+def start_failures(text: str) -> list[str]:
+    return [line for _, line in sorted(_matches(text, CANNOT_START))]
 
 
 def weigh(seen: Sequence[Sighting]) -> Summary | None:

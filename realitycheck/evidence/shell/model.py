@@ -30,6 +30,12 @@ def both(one: Facts, other: Facts) -> Facts:
     return None if one is None or other is None else one | other
 
 
+def contradict(facts: int, others: int) -> bool:
+    """Whether some step succeeded by one account and failed by the other."""
+    successes = (1 << 2 * max(facts, others).bit_length()) // 3  # every even bit
+    return bool((facts & others >> 1 | others & facts >> 1) & successes)
+
+
 class Status(NamedTuple):
     if_zero: Facts
     if_nonzero: Facts
