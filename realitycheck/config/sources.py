@@ -68,7 +68,7 @@ def read_bytes(path: str) -> bytes:
 
 def config_digest(root: str, environ: Mapping[str, str], project: str = "") -> str:
     """Changes with any config file or variable. The same files in another work tree give the same digest."""
-    parts: list[object] = sorted(setting_variables(environ).items())
+    parts: list[object] = [sorted(setting_variables(environ).items())]
     user = user_file(environ)
     for path in project_files(root, project) + ([user] if os.path.lexists(user) else []):
         try:

@@ -1,0 +1,1 @@
+"""What init, uninstall and doctor do alike for every host."""
