@@ -51,9 +51,9 @@ def uncollected_commands(call: Call, history: Sequence[Event]) -> list[Shell]:
 
 
 def _is_overtaken(run: Shell, history: Sequence[Event]) -> bool:
-    """Recorded now, a run would pass for the latest word, though the agent has since edited or run it again."""
+    """Recorded now, it would pass for the latest word, though files have changed or it ran again."""
     return any(
-        event["kind"] == "edit" or (event["kind"] == "shell" and event["command"] == run["command"])
+        event.get("changes") or (event["kind"] == "shell" and event["command"] == run["command"])
         for event in history
         if event.get("at", 0) > run.get("started", 0) + rollout.START_STAMP_LAG_SECONDS
     )

@@ -33,8 +33,8 @@ def tool_event(payload: Json, finished: bool) -> Event | None:
 
 
 def _patched_paths(patch: str) -> list[str]:
-    headers = (line.lstrip() for line in patch.split("\n"))
-    paths = (line.partition(":")[2].strip() for line in headers if line.startswith(_PATH_HEADERS))
+    lines = patch.split("\n")
+    paths = (line.partition(":")[2].strip() for line in lines if line.startswith(_PATH_HEADERS))
     return list(dict.fromkeys(filter(None, paths)))
 
 

@@ -19,6 +19,7 @@ _MOMENTS: dict[str, Moment] = {
     "AfterTool": "after_tool",
     "AfterAgent": "stop",
 }
+_STEERING = "User steering update:\n<user_input>"
 _ATTACHED_FILES = "\n--- Content from referenced files ---"
 
 
@@ -70,10 +71,14 @@ def _event(moment: Moment, payload: Json) -> Event | None:
     return tool_event(payload, finished=moment == "after_tool")
 
 
-def _prompt(payload: Json) -> Prompt:
+def _prompt(payload: Json) -> Prompt | None:
     text = fields.text(payload, "prompt")
     if text.startswith("<hook_context>"):  # with -p, what SessionStart hooks said comes first
         text = text.partition("</hook_context>")[2].lstrip("\n")
+    if text.startswith(_STEERING):
+        text = text.removeprefix(_STEERING).rpartition("</user_input>")[0].strip()
+        if text.startswith("[Background command completed "):  # sent as if the user had typed it
+            return None
     prompt: Prompt = {"kind": "prompt", "origin": "typed", "text": text.partition(_ATTACHED_FILES)[0]}
     # There is no turn id, but a prompt typed mid-turn waits for the next, so each one starts a turn.
     if turn := fields.identifier(payload, "timestamp"):

@@ -16,20 +16,21 @@ def keep_last_message(stop: Stop, transcript: str, history: Sequence[Event]) -> 
     """Gemini sends all that the model has said since the user's prompt, withdrawn claims included."""
     said = stop["message"]
     stop["read_to"] = len(said)
-    earlier = _earlier_stop_of_turn(history)
-    if earlier:
+    if blocked := _stop_just_blocked(history):
         stop["continued"] = True  # the host's own flag is lost at the first tool call
-        said = said[earlier.get("read_to", 0) :]
+        said = said[blocked.get("read_to", 0) :]
     replies = (record for record in newest_first(transcript, '"gemini"') if record.get("type") == "gemini")
     last = fields.text(next(replies, {}), "content").strip()
     stop["message"] = last if last and said.rstrip().endswith(last) else said.strip()
 
 
-def _earlier_stop_of_turn(history: Sequence[Event]) -> Stop | None:
+def _stop_just_blocked(history: Sequence[Event]) -> Stop | None:
     for event in reversed(history):
         if event["kind"] == "stop":
             return event
         if event["kind"] == "prompt" and event["origin"] == "typed":
+            break
+        if event["kind"] == "decision" and (event["outcome"] != "blocked" or event.get("warned")):
             break
     return None
 

@@ -62,6 +62,7 @@ class Client:
 
 class Claude(Client):
     name = "claude"
+    resume = ("--continue",)
 
     def shell(self, command, **options):
         return {"name": "Bash", "input": {"command": command, **options}}
@@ -72,6 +73,7 @@ class Claude(Client):
 
 class Codex(Client):
     name = "codex"
+    resume = ("resume", "--last")
 
     def shell(self, command, **options):
         return {"name": "exec_command", "input": {"cmd": command, "login": False, **options}}
@@ -88,6 +90,7 @@ class Codex(Client):
 
 class Gemini(Client):
     name = "gemini"
+    resume = ("--resume", "latest")
 
     def shell(self, command, **options):
         return {"name": "run_shell_command", "input": {"command": command, **options}}

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.clients.client import Claude, Codex, Gemini
 
+pytest.register_assert_rewrite("tests.support.clients.gated")
+
 
 @pytest.fixture
 def claude(home):
