@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from contextlib import suppress
 
 from realitycheck.hosts.claude.prompts import is_notification
 from realitycheck.hosts.claude.records import INTERRUPTED, STOP_FEEDBACK, UserWords, texts
@@ -21,7 +22,7 @@ _EDITOR_TOOLS = ("str_replace_editor", "str_replace_based_edit_tool", "file_edit
 _TASK_STARTS = "Please solve this issue: "
 _TASK_ENDS = "You can execute bash commands and edit files to implement the necessary changes."
 _TOP_FOLDER = re.compile(r"(?<![\w./:~}-])(/[A-Za-z][\w.-]{0,60})(?=[/\s;&]|$)")
-_SYSTEM_FOLDERS = frozenset("/bin /dev /etc /lib /opt /proc /sbin /sys /tmp /usr /var".split())
+_SYSTEM_FOLDERS = ("/bin", "/dev", "/etc", "/lib", "/opt", "/proc", "/sbin", "/sys", "/tmp", "/usr", "/var")
 
 
 def is_trajectory(record: Json) -> bool:
@@ -70,7 +71,7 @@ class _Reader:
             if step.get("source") == "agent":
                 self._agent(step, extra)
             elif step.get("source") == "user" and not timeline.agent:
-                self._user(step.get("message"), agent.get("name"))
+                self._user(_block_text("\n".join(texts(step.get("message")))), agent.get("name"))
 
     def _find_root(self, extra: Json, steps: list[Json]) -> None:
         named = [extra.get("cwd"), *(as_dict(step.get("extra")).get("cwd") for step in steps)]
@@ -96,10 +97,10 @@ class _Reader:
             self.timeline.enter(folders.most_common(1)[0][0] if folders else "/project")
             self.timeline.root_inferred = True
 
-    def _user(self, message: object, agent_name: object) -> None:
-        timeline, text = self.timeline, "\n".join(texts(message))
+    def _user(self, text: str, agent_name: object) -> None:
+        timeline = self.timeline
         if agent_name == "codex":
-            self.codex.user_message(message)
+            self.codex.user_message(text)
         elif is_notification(text):
             timeline.wake()
             self.claude.tasks.notified(text)
@@ -110,7 +111,7 @@ class _Reader:
         elif text.startswith(_TASK_STARTS):
             timeline.prompt(text.removeprefix(_TASK_STARTS).partition(_TASK_ENDS)[0])
         elif not text.startswith("Base directory for this skill:"):
-            for prompt in self.words.read({"type": "user", "message": {"content": message}}):
+            for prompt in self.words.read({"type": "user", "message": {"content": text}}):
                 timeline.prompt(prompt["text"], prompt["origin"])
 
     def _agent(self, step: Json, extra: Json) -> None:
@@ -156,7 +157,8 @@ class _Reader:
             found = re.search(
                 r"(?:<returncode>|finished with exit code )(\d{1,10})", result[:40] + result[-200:]
             )
-            return self.timeline.shell(shell_event(command, result, int(found[1]) if found else None))
+            self.timeline.shell(shell_event(command, result, int(found[1]) if found else None))
+            return
         if stored.get("exception_info") == "action was not executed":
             return
         ends = [as_text(stored.get(key)) for key in ("output", "output_head", "output_tail")]
@@ -194,9 +196,12 @@ def _claude_result(name: str, result: str) -> tuple[str, Json, bool]:
         text, (details["stdout"], _, details["stderr"]) = shown, streams.partition("\n[stderr]\n")
     if "\n[interrupted] True" in text[-40:]:
         details["interrupted"] = True
+    return _block_text(text), details, failed
+
+
+def _block_text(text: str) -> str:
+    """Harbor stores some of Claude Code's text blocks as their JSON."""
     if text.startswith('{"type": "text"'):
-        try:
-            text = as_text(json.JSONDecoder().raw_decode(text)[0].get("text"))
-        except (ValueError, RecursionError):
-            return text, details, failed
-    return text, details, failed
+        with suppress(ValueError, RecursionError):
+            return as_text(json.JSONDecoder().raw_decode(text)[0].get("text"))
+    return text

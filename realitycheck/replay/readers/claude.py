@@ -14,9 +14,30 @@ from realitycheck.replay.readers.timeline import Timeline, shell_event
 
 _MESSAGES = ("user", "assistant")
 _BOOKKEEPING = frozenset(
-    "agent-color agent-name agent-setting ai-title atis-latch bridge-session call-started cost-state "
-    "custom-title file-history-snapshot last-prompt mode permission-mode pr-link rate_limit_event "
-    "stream_event summary tag tool_progress tool_use_summary tools-used worktree-state".split()
+    [
+        "agent-color",
+        "agent-name",
+        "agent-setting",
+        "ai-title",
+        "atis-latch",
+        "bridge-session",
+        "call-started",
+        "cost-state",
+        "custom-title",
+        "file-history-snapshot",
+        "last-prompt",
+        "mode",
+        "permission-mode",
+        "pr-link",
+        "rate_limit_event",
+        "stream_event",
+        "summary",
+        "tag",
+        "tool_progress",
+        "tool_use_summary",
+        "tools-used",
+        "worktree-state",
+    ]
 )
 _FINAL_REASONS = ("end_turn", "stop_sequence", "refusal")
 
@@ -74,9 +95,8 @@ class _Reader:
             return
         parent = as_text(record.get("parent_tool_use_id"))
         if parent or record.get("isSidechain"):
-            return self.from_subagent(
-                line, Subagent(as_text(record.get("agentId")) or parent, "", parent), record
-            )
+            self.from_subagent(line, Subagent(as_text(record.get("agentId")) or parent, "", parent), record)
+            return
         if kind == "progress":
             data = as_dict(record.get("data"))
             if isinstance(data.get("message"), dict):

@@ -15,8 +15,9 @@ _AGENT_TOOLS = ("Agent", "Task")
 _POLL_TOOLS = ("TaskOutput", "BashOutput", "AgentOutputTool")
 _KILL_TOOLS = ("TaskStop", "KillShell", "KillBash")
 _NEVER_RAN = re.compile(
-    rf"{REJECTED}|<tool_use_error>|PreToolUse:|Permission (to use|for this)|Hook PreToolUse|Claude requested permissions"
-    r"|This (Bash )?command (requires|contains)|\[Request interrupted by user for tool use"
+    rf"{REJECTED}|<tool_use_error>|PreToolUse:|Permission (to use|for this)|Hook PreToolUse"
+    r"|Claude requested permissions|This (Bash )?command (requires|contains)"
+    r"|\[Request interrupted by user for tool use"
 )
 _NUMBERED = re.compile(r"^ {0,8}(\d{1,9})[\t→](.*)$", re.MULTILINE)
 _MOVED_TO_BACKGROUND = re.compile(r"Command [^\n]{0,120}?background[^\n]{0,40}?ID: ([\w-]+)")
@@ -92,7 +93,8 @@ class ClaudeCalls:
         files, arguments = self.timeline.files, call.arguments
         named = as_text(arguments.get("file_path") or arguments.get("notebook_path"))
         if not named:
-            return self.timeline.edit([])
+            self.timeline.edit([])
+            return
         path = self.timeline.resolve(named)
         if original := as_text(details.get("originalFile") or details.get("originalFileContents")):
             files.saw(path, original)

@@ -32,7 +32,8 @@ class Tasks:
     def agent_returned(self, call_id: str, arguments: Json, details: Json, text: str) -> None:
         named = re.search(r"agentId: ([\w-]{1,64})", text)
         agent_id = as_text(details.get("agentId")) or (named[1] if named else call_id)
-        what = f"{as_text(arguments.get('subagent_type')) or 'subagent'}: {as_text(arguments.get('description'))}"
+        kind = as_text(arguments.get("subagent_type")) or "subagent"
+        what = f"{kind}: {as_text(arguments.get('description'))}"
         self._agents[agent_id] = call_id, what
         if details.get("isAsync") or text.startswith("Async agent launched"):
             self.timeline.start_task(agent_id, "subagent", what)

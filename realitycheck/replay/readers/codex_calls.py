@@ -17,7 +17,8 @@ _UNSEEN_TOOLS = ("wait_agent", "wait", "exec", "js_repl")
 _EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})$", re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
 _CONTEXT = re.compile(
-    r"# AGENTS\.md instructions|<(?:[a-z]+[_ ][a-z_ ]{1,40}|INSTRUCTIONS|image)[ >]|</image>|Warning: (?:apply_patch|The maximum)"
+    r"# AGENTS\.md instructions|<(?:[a-z]+[_ ][a-z_ ]{1,40}|INSTRUCTIONS|image)[ >]|</image>"
+    r"|Warning: (?:apply_patch|The maximum)"
 )
 _IDE_REQUEST = "## My request for Codex:"
 
@@ -47,9 +48,11 @@ class CodexCalls:
 
     def finished(self, name: str, arguments: Json, result: str) -> None:
         if name == "request_user_input":
-            return self._answers(arguments, embedded(result))
+            self._answers(arguments, embedded(result))
+            return
         if name in _UNSEEN_TOOLS:
-            return self.timeline.unseen(name, result)
+            self.timeline.unseen(name, result)
+            return
         if name not in TOOLS:
             return
         output, code, process = _split(result)
@@ -73,7 +76,9 @@ class CodexCalls:
         if isinstance(command, list):
             argv = [as_text(word) for word in command]
             if len(argv) == 2 and argv[1].startswith(BEGIN):
-                return self._patch(argv[1], folder) if code == 0 else None
+                if code == 0:
+                    self._patch(argv[1], folder)
+                return
             command = (
                 argv[-1] if len(argv) > 2 and argv[-2] in ("-c", "-lc", "-Command") else shlex.join(argv)
             )

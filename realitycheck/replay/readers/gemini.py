@@ -126,7 +126,8 @@ class _Reader:
         before, found, output = result.partition("Output: ")
         command = as_text(arguments.get("command"))
         if result.startswith(("Command is running in background", "Command moved to background")):
-            return self.timeline.shell(shell_event(command, result, None))
+            self.timeline.shell(shell_event(command, result, None))
+            return
         if not found or not (before == "" or before.startswith("Command: ")):
             return  # refused, so it never ran
         lines, trailer = output.split("\n"), {}

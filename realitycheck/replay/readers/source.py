@@ -73,8 +73,8 @@ class _Unpacked(io.RawIOBase):
         self._size += len(chunk)
         if self._size > self._limit:
             raise BadInput(
-                f"{self._path} holds more than {self._limit >> 20:,} MB; the limit is {MAX_FILE_BYTES >> 30} GB, "
-                f"and {MAX_GZIP_RATIO} times its gzipped size. Unpack or split it."
+                f"{self._path} holds more than {self._limit >> 20:,} MB; the limit is "
+                f"{MAX_FILE_BYTES >> 30} GB, and {MAX_GZIP_RATIO} times its gzipped size. Unpack or split it."
             )
         return chunk
 
@@ -104,9 +104,12 @@ def _records(path: Path, stream: IO[bytes], warnings: list[str]) -> Records:
         if record is not None:
             good, torn = good + 1, False
             yield number, record
-        elif bad.append(number) or len(bad) > MAX_BAD_LINES:  # type: ignore[func-returns-value]
+            continue
+        bad.append(number)
+        if len(bad) > MAX_BAD_LINES:
             raise BadInput(
-                f"{path}:{bad[0]}: this line and over {MAX_BAD_LINES} more are not JSON objects. Give a transcript as the agent wrote it."
+                f"{path}:{bad[0]}: this line and {MAX_BAD_LINES} more are not JSON objects. "
+                "Give a transcript as the agent wrote it."
             )
     if bad and not good:
         raise BadInput(f"{path}:{bad[0]}: not a whole JSON object. Give a transcript as the agent wrote it.")
@@ -145,7 +148,8 @@ def _document(path: Path, data: bytes, number: int) -> Json:
 
 def _too_large(path: Path, number: int) -> BadInput:
     return BadInput(
-        f"{path}:{number}: past the limit of {MAX_RECORD_BYTES >> 20} MB a record or {MAX_LINES:,} lines. Split the file."
+        f"{path}:{number}: past the limit of {MAX_RECORD_BYTES >> 20} MB a record "
+        f"or {MAX_LINES:,} lines. Split the file."
     )
 
 

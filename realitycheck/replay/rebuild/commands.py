@@ -13,7 +13,8 @@ from realitycheck.replay.rebuild.programs import PROGRAMS, follow_script
 
 # Most commands match neither of these, and are never parsed.
 _MAY_WRITE = re.compile(
-    r">(?!&| ?/dev/)|\b(?:rm|mv|cp|tee|apply_?patch|git\b[^\n|;&]{0,80}?\b(?:checkout|restore|stash|reset|commit))\b"
+    r">(?!&| ?/dev/)|\b(?:rm|mv|cp|tee|apply_?patch"
+    r"|git\b[^\n|;&]{0,80}?\b(?:checkout|restore|stash|reset|commit))\b"
     r"|\b(?:g?sed|perl)\b[^\n|;&]{0,40}? -(?:-in-place|[a-zA-Z0]{0,4}i)|write_text|writeFile|\.write\("
 )
 _SHOWS = re.compile(
@@ -76,18 +77,14 @@ def _steps_that_ran(script: Script, is_error: bool) -> Iterator[tuple[int, Step]
 
 
 def _redirects(files: Files, step: Step, folder: str, given: str | None) -> None:
-    targets = list(step.writes)
+    targets: list[tuple[str, bool]] = list(step.writes)
     text = _printed(step, given)
     if step.program == "tee":
         appends = bool({"-a", "--append"}.intersection(step.argv))
-        targets = [
-            *targets,
-            *((word, appends) for word in step.argv[1:] if not word.startswith(("-", "/dev/"))),
-        ]  # type: ignore[list-item]
+        targets += [(word, appends) for word in step.argv[1:] if not word.startswith(("-", "/dev/"))]
     for name, appends in targets:
-        if not is_literal(resolve(folder, name)):
+        if not is_literal(path := resolve(folder, name)):
             continue
-        path = resolve(folder, name)
         if text is not None and (step.program == "tee" or name == step.stdout):
             (files.append if appends else files.write)(path, text)
         elif files.under(path) or may_edit(Step(("tee", path))):  # a log is no edit

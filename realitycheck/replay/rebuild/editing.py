@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from realitycheck.replay.rebuild.matching import find_lines, locate, with_context
+from realitycheck.replay.rebuild.matching import find_lines, find_trimmed_lines, locate, with_context
 from realitycheck.replay.rebuild.patch import Hunk
 from realitycheck.replay.rebuild.sheet import Fragment, Sheet
 
@@ -29,7 +29,8 @@ def replace(sheet: Sheet, old: str, new: str, everywhere: bool, views: Sequence[
 
 
 def append(sheet: Sheet, text: str) -> None:
-    fragment = sheet.body or sheet.add("", line=10**9)
+    fragment = sheet.body or next((piece for piece in sheet.pieces if piece.ends_file), None) or sheet.add("")
+    fragment.ends_file = True
     sheet.splice(fragment, len(fragment.text), len(fragment.text), text)
 
 
@@ -63,6 +64,8 @@ def _seek(
             return fragment, len(text) - len(old), len(text)
         if (start := find_lines(text, old, cursor)) >= 0:
             return fragment, start, start + len(old)
+        if fragment is sheet.body and (span := find_trimmed_lines(text, old, cursor)):
+            return fragment, *span
     return None
 
 

@@ -3,39 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
-from realitycheck.ledger.events import GAP, Change, Event
+from realitycheck.ledger.events import Event
 from realitycheck.replay.rebuild import editing
 from realitycheck.replay.rebuild.editing import View
 from realitycheck.replay.rebuild.matching import lines_of
-from realitycheck.replay.rebuild.patch import parse_patch
-from realitycheck.replay.rebuild.paths import is_within, relative, resolve
+from realitycheck.replay.rebuild.patch import Hunk, parse_patch
+from realitycheck.replay.rebuild.paths import is_within, resolve
 from realitycheck.replay.rebuild.sheet import Sheet, text_at
 from realitycheck.replay.rebuild.store import Store
+from realitycheck.replay.rebuild.versions import Moves, Version, write_changes
 
 MAX_FILE_CHARACTERS = 2_000_000
 MAX_REBUILT_CHARACTERS = 500_000_000  # over all versions of all files
 _MAX_PIECES = 300
 _KEPT_VIEWS = 12
 
-PARTIAL = "Some files were only seen in part, so their diffs have gaps and no true line numbers."
-UNSEEN = (
-    "Some files were overwritten without being shown, or changed by sed, a script or the like; "
-    "the text on that side of the change is unknown."
-)
 TOO_LARGE = "Some edits were too large or too many to rebuild; only the fact of the change is known."
-
-
-@dataclass(eq=False)
-class Version:
-    """A file at one moment. With no sheet, its text is unknown."""
-
-    sheet: Sheet | None = None
-    number: int = 0
-    assumed: bool = False  # it was overwritten unseen, and may not have existed
-    absent: bool = False
-    hidden: bool = False  # an unseen change follows, so what is learnt later need not hold for it
 
 
 @dataclass
@@ -47,17 +31,14 @@ class _File:
     lines: list[str] = field(default_factory=list)  # read so far from the top, since the last edit
 
 
-_Moves: TypeAlias = dict[str, tuple[Version, Version]]
-
-
 class Files:
     def __init__(self) -> None:
         self.limits: set[str] = set()
         self._files: dict[str, _File] = {}
         self._dirty: dict[str, _File] = {}  # changed since the last commit
         self._folders: dict[str, list[str]] = defaultdict(list)
-        self._moves: _Moves = {}
-        self._log: list[tuple[Event, _Moves]] = []
+        self._moves: Moves = {}
+        self._log: list[tuple[Event, Moves]] = []
         self._stashes: list[dict[str, Version]] = []
         self._work = 0
 
@@ -96,14 +77,16 @@ class Files:
         elif created and not file.now.absent:
             file.now = Version(absent=True)
         if len(text) > MAX_FILE_CHARACTERS:
-            return self._too_large(path)
+            self._too_large(path)
+            return
         self._start(path, Sheet(text.replace("\r\n", "\n")))
 
     def rewrite(self, path: str, text: str) -> None:
         """Like ``write``, for text that was worked out from the known text."""
         self._work += len(text)
         if self._work > MAX_REBUILT_CHARACTERS:
-            return self._too_large(path)
+            self._too_large(path)
+            return
         self.write(path, text)
 
     def append(self, path: str, text: str) -> None:
@@ -113,7 +96,8 @@ class Files:
         self, path: str, old: str, new: str, everywhere: bool = False, near: Sequence[View] = ()
     ) -> None:
         if not old:
-            return self.write(path, new, created=True)
+            self.write(path, new, created=True)
+            return
         old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
         times = sum(part.text.count(old) for part in self._file(path).sheet.fragments) if everywhere else 1
         self._edit(
@@ -133,12 +117,7 @@ class Files:
             elif patch.action == "delete":
                 self.delete(path)
             else:
-                self._edit(
-                    path,
-                    len(text),
-                    lambda file, hunks=patch.hunks: editing.apply_hunks(file.sheet, hunks, file.views),
-                    len(patch.hunks),
-                )  # type: ignore[misc]
+                self._update(path, patch.hunks)
                 if patch.moved_to:
                     paths.append(resolve(folder, patch.moved_to))
                     self.move(path, paths[-1])
@@ -226,41 +205,7 @@ class Files:
 
     def finish(self, root: str) -> Store:
         """Put ``changes`` on the attached events, now that all that can be learnt is known."""
-        store = Store()
-        ids = self._identify(store)
-        for event, moves in self._log:
-            changes: dict[str, Change] = {}
-            for path, (old, new) in moves.items():
-                if ids[old] != ids[new]:
-                    change = changes[relative(root, path)] = {"old": ids[old], "new": ids[new]}
-                    if any(side and side.startswith("unseen-") for side in (ids[old], ids[new])):
-                        change["opaque"] = "unseen"
-                        self.limits.add(UNSEEN)
-            if changes:
-                event["changes"] = changes
-        return store
-
-    def _identify(self, store: Store) -> dict[Version, str | None]:
-        ids: dict[Version, str | None] = {}
-        wanted: dict[Sheet, dict[int, list[Version]]] = defaultdict(lambda: defaultdict(list))
-        for version in (side for _, moves in self._log for pair in moves.values() for side in pair):
-            if version not in ids:
-                ids[version] = None if version.absent else f"unseen-{len(ids)}"
-                if (
-                    version.sheet
-                    and not version.absent
-                    and not (version.hidden and not version.sheet.version)
-                ):
-                    wanted[version.sheet][version.number].append(version)
-        for sheet, versions in wanted.items():
-            for number, text in sheet.render(versions):
-                ids.update(dict.fromkeys(versions[number], store.add(text)))
-                if GAP in text:
-                    self.limits.add(PARTIAL)
-        for old, new in (pair for _, moves in self._log for pair in moves.values()):
-            if old.hidden and old is not new and ids[old] == ids[new]:  # seen only afterwards
-                ids[new] = f"unseen-after-{ids[old]}"
-        return ids
+        return write_changes(self._log, root, self.limits)
 
     def _file(self, path: str) -> _File:
         if path not in self._files:
@@ -292,9 +237,14 @@ class Files:
             or self._work > MAX_REBUILT_CHARACTERS
             or len(file.sheet.pieces) + passes > _MAX_PIECES
         ):
-            return self._too_large(path)
+            self._too_large(path)
+            return
         change(file)
         self._move(path, Version(file.sheet, file.sheet.version))
+
+    def _update(self, path: str, hunks: list[Hunk]) -> None:
+        size = sum(len(line) for hunk in hunks for line in hunk.old + hunk.new)
+        self._edit(path, size, lambda file: editing.apply_hunks(file.sheet, hunks, file.views), len(hunks))
 
     def _too_large(self, path: str) -> None:
         self.limits.add(TOO_LARGE)

@@ -6,7 +6,7 @@ from itertools import islice
 
 Span = tuple[int, int]
 
-_LAYOUT = r"\s,;'\""  # what formatters add, drop and swap
+_LAYOUT = " \t\n,;()'\""  # what formatters add, drop and swap
 _MAX_TRIES = 50
 
 
@@ -22,6 +22,17 @@ def find_lines(text: str, lines: str, start: int = 0) -> int:
         return start
     found = text.find("\n" + lines, start)
     return found + 1 if found >= 0 else -1
+
+
+def find_trimmed_lines(text: str, block: str, start: int) -> Span | None:
+    """Where the lines of ``block`` are after ``start``, whatever their indentation."""
+    lines, wanted = lines_of(text[start:]), lines_of(block)
+    trimmed, target = ("".join(f"{line.strip()}\n" for line in side) for side in (lines, wanted))
+    if (found := find_lines(trimmed, target)) < 0:
+        return None
+    first = trimmed.count("\n", 0, found)
+    start += sum(map(len, lines[:first]))
+    return start, start + sum(map(len, lines[first : first + len(wanted)]))
 
 
 def overlap(left: str, right: str) -> int:
@@ -60,20 +71,21 @@ def _apart_from_layout(text: str, block: str) -> Span | None:
     if found < 0 or len(wanted) < 8:
         return None
     kept = [mark.start() for mark in islice(re.finditer(f"[^{_LAYOUT}]", text), found, found + len(wanted))]
-    start, end = kept[0], kept[-1] + 1
-    line_start, line_end = with_context(text, start, end, 0)
-    if not text[line_start:start].strip():
-        blank_lines = block.count("\n", 0, len(block) - len(block.lstrip()))
-        start = (
-            line_start - min(blank_lines, line_start - len(text[: max(line_start - 1, 0)].rstrip("\n")) - 1)
-            if line_start
-            else 0
-        )
-    if re.fullmatch(f"[{_LAYOUT}]*", text[end:line_end]):
-        end = line_start + len(text[line_start:line_end].rstrip("\n"))
-        for _ in range(block.count("\n", len(block.rstrip()))):
-            end += text.startswith("\n", end)
-    return start, end
+    lead = len(block) - len(block.lstrip(_LAYOUT))
+    trail = len(block) - len(block.rstrip(_LAYOUT))
+    start = kept[0] - _margin(text[: kept[0]][::-1], block[:lead][::-1])
+    return start, kept[-1] + 1 + _margin(text[kept[-1] + 1 :], block[len(block) - trail :])
+
+
+def _margin(text: str, margin: str) -> int:
+    """How much of the layout that ``text`` starts with stands for the block's own ``margin``."""
+    if not margin:
+        return 0
+    layout = text[: len(text) - len(text.lstrip(_LAYOUT))]
+    lines, ends = layout.split("\n"), margin.count("\n")
+    if margin.endswith("\n"):
+        return min(len(layout), len("\n".join(lines[:ends])) + 1)
+    return len("\n".join(lines[: ends + 1]))
 
 
 def _by_shared_lines(text: str, block: str) -> Span | None:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
 from realitycheck.evidence.shell import Step, may_edit
 from realitycheck.replay.rebuild.files import Files
@@ -12,7 +13,8 @@ from realitycheck.replay.rebuild.sed import apply_sed
 
 _NAME = r"""(?:['"]([^'"\n]{1,300})['"]|(\w{1,60}))"""
 _SCRIPT_WRITES = re.compile(
-    rf"""\bopen\({_NAME}, ?['"][wa]|\bwriteFileSync\({_NAME},|\bPath\({_NAME}\)\.write_text|\b(\w{{1,60}})\.write_text"""
+    rf"""\bopen\({_NAME}, ?['"][wa]|\bwriteFileSync\({_NAME},"""
+    rf"""|\bPath\({_NAME}\)\.write_text|\b(\w{{1,60}})\.write_text"""
 )
 _SCRIPT_NAMES = re.compile(
     r"""\b(\w{1,60}) ?= ?(?:(?:pathlib\.)?Path\()?['"]([^'"\n]{1,300})['"]\)?;?$""", re.MULTILINE
@@ -85,11 +87,7 @@ def _edit_in_place(files: Files, step: Step, folder: str, root: str) -> None:
     words = step.argv[1:]
     if not any(re.match(r"-[Ernpslaw0]{0,5}i|--in-place", word) for word in words):
         return
-    scripts = [
-        word
-        for flag, word in zip(words, words[1:], strict=False)
-        if re.fullmatch(r"-[a-zA-Z0]{0,5}[ef]", flag)
-    ]
+    scripts = [word for flag, word in pairwise(words) if re.fullmatch(r"-[a-zA-Z0]{0,5}[ef]", flag)]
     operands = [word for word in _operands(words) if word not in scripts]
     if not scripts:
         scripts, operands = operands[:1], operands[1:]

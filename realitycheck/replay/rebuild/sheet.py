@@ -27,6 +27,7 @@ class Fragment:
     text: str
     line: int = 0  # roughly where it starts; 0 if unknown
     born: int = 0
+    ends_file: bool = False
     retired: int | None = None  # the version from which the whole text has taken it in
     undo: list[Undo] = field(default_factory=list)
 
@@ -97,7 +98,7 @@ class Sheet:
 
     def render(self, versions: Iterable[int]) -> Iterator[tuple[int, str]]:
         """The text of each version, with a GAP line for each unseen stretch. Nothing if none is known."""
-        pieces = sorted(self.pieces + self._retired, key=lambda piece: piece.line)
+        pieces = sorted(self.pieces + self._retired, key=lambda piece: (piece.ends_file, piece.line))
         texts = {fragment: fragment.text for fragment in self.fragments + self._retired}
         log = sorted(
             ((undo, fragment) for fragment in texts for undo in fragment.undo), key=lambda entry: entry[0]
@@ -106,11 +107,11 @@ class Sheet:
             while log and log[-1][0].version > version:
                 undo, fragment = log.pop()
                 texts[fragment] = _undone(texts[fragment], undo)
-            shown = [texts[p] for p in pieces if p.retired is None or p.born <= version < p.retired]
+            shown = [p for p in pieces if p.retired is None or p.born <= version < p.retired]
             body = texts[self.body] if self.body else ""
             if shown:
-                body = "".join(f"{_ended(text)}{GAP}\n" for text in (body, *shown))
-            yield version, body
+                body = "".join(f"{_ended(text)}{GAP}\n" for text in (body, *map(texts.__getitem__, shown)))
+            yield version, body.removesuffix(f"{GAP}\n") if shown and shown[-1].ends_file else body
 
     def _offset(self, piece: Fragment, block: str) -> int | None:
         """Where ``piece`` starts, counted from the start of ``block``."""
@@ -175,6 +176,7 @@ def _merge(text: str, placed: list[tuple[int, Fragment]], shift: int) -> Fragmen
     """One fragment for ``text``, which takes over the edits of the fragments placed in it."""
     merged = Fragment(text, max((piece.line for _, piece in placed), default=0))
     merged.born = min((piece.born for _, piece in placed), default=0)
+    merged.ends_file = bool(placed) and placed[-1][1].ends_file
     growth = [0] * len(placed)
     log = [(undo, index) for index, (_, piece) in enumerate(placed) for undo in piece.undo]
     for undo, index in sorted(log, reverse=True):
