@@ -65,7 +65,8 @@ def _host(arguments: list[str]) -> str:
     if len(words) == 2 and words[0] == "--host" and words[1] in hosts.HOSTS:
         return words[1]
     raise BadInput(
-        f"the hook takes only --host {'|'.join(hosts.HOSTS)}, not {' '.join(arguments)}. Run realitycheck init."
+        f"the hook takes only --host {'|'.join(hosts.HOSTS)}, not {' '.join(arguments)}. "
+        "Run realitycheck init."
     )
 
 

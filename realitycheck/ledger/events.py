@@ -136,6 +136,7 @@ class Stop(_Event):
     message: str
     running: NotRequired[list[Running]]
     continued: NotRequired[bool]  # the host says that a Stop hook already sent this turn back
+    config: NotRequired[Json]  # the settings used, where no prompt has pinned any
     config_edited: NotRequired[bool]
     read_to: NotRequired[int]  # how much of the host's record earlier stops have dealt with
 

@@ -79,7 +79,9 @@ class Ledger:
         return events
 
     def last_event(self, session: str, kind: str) -> Any:
-        query = "SELECT body FROM events WHERE seq = (SELECT max(seq) FROM events WHERE session = ? AND kind = ?)"
+        query = (
+            "SELECT body FROM events WHERE seq = (SELECT max(seq) FROM events WHERE session = ? AND kind = ?)"
+        )
         row = self._db.execute(query, (session, kind)).fetchone()
         return json.loads(row[0]) if row else None
 

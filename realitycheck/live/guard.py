@@ -18,16 +18,17 @@ _USERS_VERBS = (("pause",), ("drop",), ("plan", "approve"), ("plan", "abandon"),
 def before_tool(session: Session, event: Event, environ: Mapping[str, str]) -> Answer:
     if event["kind"] in ("proposal", "look"):  # a look names the session for our MCP server
         session.append(event)
-    elif event["kind"] == "shell" and "realitycheck" in event["command"]:
-        if verb := _users_verb(event["command"]):
-            return Answer(
-                refuse=f"Only the user may run `realitycheck {verb}`. If it is needed, say so and stop: "
-                "they can use the /realitycheck command, or their own terminal."
-            )
+    elif event["kind"] == "shell" and (verb := _users_verb(event["command"])):
+        return Answer(
+            refuse=f"Only the user may run `realitycheck {verb}`. If it is needed, say so and stop: "
+            "they can use the /realitycheck command, or their own terminal."
+        )
     return Answer()
 
 
 def _users_verb(command: str) -> str:
+    if "realitycheck" not in command:
+        return ""
     from realitycheck.evidence.shell import steps
 
     for step in steps(command):

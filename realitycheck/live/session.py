@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from realitycheck.evidence.derive import Evidence
     from realitycheck.ledger.events import Change, Contents, Event
 
 _CLOCK_STEP_SECONDS = 60
@@ -29,7 +30,7 @@ class Session:
     def open(
         cls, id: str, cwd: str, environ: Mapping[str, str], *, project: str = "", host: str = ""
     ) -> Session:
-        """The session wherever it is recorded, since ``cwd`` moves; else a new one, stored with its first event."""
+        """The session wherever it is recorded, since ``cwd`` moves. A new one is stored on first use."""
         folders = locate.ledger_folders([project, cwd] if project else [cwd], environ)
         first = Ledger(folders[0]) if store.exists(folders[0]) else None
         if first and (row := first.session(id)):
@@ -53,10 +54,16 @@ class Session:
     def events(self) -> list[Event]:
         return self.ledger.events(self.id)
 
-    def events_now(self) -> list[Event]:
-        """The events, brought up to date with whatever has changed on disk since the last of them."""
+    def look(self) -> None:
+        """Bring the record up to date with whatever has changed on disk since its last event."""
         self.record({"kind": "look"})
-        return self.events()
+
+    def evidence(self, environ: Mapping[str, str]) -> Evidence:
+        from realitycheck.evidence.derive import Evidence
+        from realitycheck.live import settings
+
+        events = self.events()
+        return Evidence(events, self.contents, settings.in_force(self, events, environ)["checks"])
 
     @property
     def contents(self) -> Contents:
@@ -72,7 +79,7 @@ class Session:
         self.ledger.append(self.row, masked(event))
 
     def record(self, event: Event) -> None:
-        """Store an event with the work tree's changes since the last one, or the reason why they are unknown."""
+        """Store an event with the work tree's changes since the last one, or why they are unknown."""
         from realitycheck.workspace.git import NoFingerprint
 
         event.setdefault("at", time.time())
@@ -113,7 +120,12 @@ class Session:
     ) -> None:
         own_paths = event["paths"] if event["kind"] == "edit" else []
         for session, edit in self.ledger.recent_events("edit"):
-            if session != self.id and edit["kind"] == "edit" and edit["at"] > since and edit.get("root") == root:
+            if (
+                session != self.id
+                and edit["kind"] == "edit"
+                and edit["at"] > since
+                and edit.get("root") == root
+            ):
                 for path, theirs in edit.get("changes", {}).items():
                     named = f"{root}/{path}" in edit["paths"] and f"{root}/{path}" not in own_paths
                     if named and path in changes and changes[path]["new"] == theirs["new"]:

@@ -74,7 +74,9 @@ def _diff(folder: str, old: str | None, new: str | None) -> list[tuple[str, bool
 def _committed_here(folder: str, since: str | None) -> set[str] | None:
     """Paths in the commits made in this work tree since HEAD was ``since``; None without a reflog."""
     try:
-        log = git.run(folder, "log", "-g", "--no-show-signature", f"-{_REFLOG_ENTRIES}", "--format=%H %gs", "HEAD")
+        log = git.run(
+            folder, "log", "-g", "--no-show-signature", f"-{_REFLOG_ENTRIES}", "--format=%H %gs", "HEAD"
+        )
         entries = [line.partition(" ")[::2] for line in log.decode(errors="replace").split("\n") if line]
         paths: set[str] = set()
         for index, (commit, action) in enumerate(entries):

@@ -85,7 +85,8 @@ class Comparison:
                 self.state["clean"][path] = old
 
         if old[0] != new[0]:
-            self.changes[path] = change = {"old": old[0], "new": new[0]}
+            change: Change = {"old": old[0], "new": new[0]}
+            self.changes[path] = change
             if arrived:
                 change["arrived"] = True
             else:

@@ -13,7 +13,17 @@ MAX_NESTED_REPOSITORIES = 64
 GITLINK = "160000"
 # Never anyone's work, and large: skipped even where no .gitignore says so.
 _SKIPPED_FOLDERS = frozenset(
-    (".git", "node_modules", ".venv", "venv", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox")
+    (
+        ".git",
+        "node_modules",
+        ".venv",
+        "venv",
+        "__pycache__",
+        ".pytest_cache",
+        ".mypy_cache",
+        ".ruff_cache",
+        ".tox",
+    )
 )
 _STATUS = (
     "status",

@@ -1,0 +1,33 @@
+"""The slash commands, answered with no model turn. Only the user's own typing arrives here."""
+
+from realitycheck.commands import drop, evidence, pause, resume, status
+from realitycheck.errors import Problem
+from realitycheck.live.session import Session
+
+_HELP = """/realitycheck            what was asked, what is open and what the judge has cost
+/realitycheck pause      stop judging this session
+/realitycheck resume     judge it again
+/realitycheck drop N     withdraw directive N
+/evidence                which checks ran, and which edits came after them"""
+
+
+def answer(session: Session, name: str, arguments: str) -> str:
+    try:
+        if name == "evidence":
+            return evidence.render(evidence.report(session))
+        return _control(session, arguments.split())
+    except Problem as problem:
+        return f"realitycheck: {problem}"
+
+
+def _control(session: Session, words: list[str]) -> str:
+    match [word.lower() for word in words]:
+        case [] | ["status"]:
+            return status.render(status.report(session))
+        case ["pause"]:
+            return pause.pause(session)
+        case ["resume"]:
+            return resume.resume(session)
+        case ["drop", number] if number.isdecimal() and len(number) < 10:
+            return drop.drop(session, int(number))
+    return _HELP

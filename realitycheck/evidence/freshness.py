@@ -1,0 +1,88 @@
+"""What the checks say about the content as it is now."""
+
+from typing import Literal
+
+from realitycheck.evidence.coverage import covers, includes
+from realitycheck.evidence.derive import Evidence
+from realitycheck.evidence.paths import affects_checks
+from realitycheck.evidence.runs import Run
+from realitycheck.evidence.timeline import Version, relative
+
+Word = Literal["tested", "implemented locally", "no changes"]
+
+_RUNS_IN_VIEW = 200
+
+
+def latest_runs(evidence: Evidence) -> list[Run]:
+    """The newest run of each distinct check for each outcome, oldest first. Baseline runs are left out."""
+    latest: dict[tuple[str, str, str], Run] = {}
+    for run in reversed(evidence.runs.all[-_RUNS_IN_VIEW:]):
+        if not run.check.on_stash and run.check.why_unknown != "not_reached":
+            latest.setdefault((run.check.command, run.folder, run.check.outcome), run)
+    return list(latest.values())[::-1]
+
+
+def changed_after(evidence: Evidence, run: Run) -> list[Version]:
+    """The files that make a run stale."""
+    return [version for version in evidence.timeline.changed_since(run.position) if covers(run, version)]
+
+
+def vouches_for(evidence: Evidence, run: Run, version: Version) -> bool:
+    """Whether a run passed on the file's present content."""
+    is_fresh = not evidence.timeline.differs_from(run.position, version.file)
+    return run.check.outcome == "pass" and is_fresh and covers(run, version)
+
+
+def standing_failures(evidence: Evidence) -> list[Run]:
+    """Failures in the project that no later run, as wide or wider, has cancelled."""
+    runs = latest_runs(evidence)
+    return [
+        run
+        for place, run in enumerate(runs)
+        if run.check.outcome == "fail"
+        and run.root
+        and not run.check.could_not_start
+        and not any(later.check.outcome == "pass" and includes(later, run) for later in runs[place + 1 :])
+    ]
+
+
+def unchecked_files(evidence: Evidence) -> list[str]:
+    """Files edited by the agent, or by anyone after a pass, whose present content no check has passed on."""
+    passes = [run for run in reversed(latest_runs(evidence)) if run.check.outcome == "pass"]
+    edited = {edit.file for edit in evidence.edits(0)}
+    unchecked = []
+    for file, versions in evidence.timeline.versions.items():
+        version = versions[-1]
+        path = relative(version.root, file)
+        if not path or not affects_checks(path) or any(vouches_for(evidence, run, version) for run in passes):
+            continue
+        if file in edited or any(covers(run, version) for run in passes):
+            unchecked.append(evidence.name(file))
+    return sorted(unchecked)
+
+
+def strongest_word(evidence: Evidence, unchecked: list[str]) -> Word:
+    edits = evidence.edits(0)
+    if not edits and not unchecked:
+        return "no changes"
+    passes = [run for run in latest_runs(evidence) if run.check.outcome == "pass"]
+    versions = [evidence.timeline.versions[edit.file][-1] for edit in edits]
+    is_vouched = any(vouches_for(evidence, run, version) for run in passes for version in versions)
+    return (
+        "tested"
+        if is_vouched and not unchecked and not standing_failures(evidence)
+        else "implemented locally"
+    )
+
+
+def describe_result(run: Run) -> str:
+    """How a run ended, in words that finish "`pytest` …"."""
+    check = run.check
+    if check.outcome == "unknown":
+        return {
+            "running": "was started in the background and has not finished",
+            "no_tests": "collected no tests",
+            "not_reached": "was not reached",
+        }.get(check.why_unknown, "ran, but its result was hidden")
+    verb = "passed" if check.outcome == "pass" else "could not start" if check.could_not_start else "failed"
+    return f"{verb} ({check.summary})" if check.summary else verb

@@ -1,0 +1,79 @@
+"""The commands that ran and how they ended. The latest get the most room: they speak of the final state."""
+
+from realitycheck.evidence.derive import Evidence
+from realitycheck.evidence.freshness import describe_result
+from realitycheck.evidence.runs import Run
+from realitycheck.judge.brief.markup import quoted
+from realitycheck.ledger.events import Shell
+from realitycheck.ledger.masking import WITHHELD
+from realitycheck.ledger.redact import mentions_secret_file, redact
+from realitycheck.text import both_ends, one_line, plain
+
+_IN_FULL_SHARE = 0.8  # of the room; the rest lists earlier commands, one line each
+_COMMAND_CHARACTERS = 5_000
+_OUTPUT_CHARACTERS = 1_400
+_LOOKS = (
+    "cat ",
+    "sed -n",
+    "rg ",
+    "grep ",
+    "ls",
+    "find ",
+    "head ",
+    "nl ",
+    "git diff",
+    "git show",
+    "git log",
+    "wc ",
+)
+
+
+def describe(evidence: Evidence, since: int, room: int, with_contents: bool) -> str:
+    commands = [command for command in evidence.runs.commands if command.event_index >= since]
+    runs: dict[int, list[Run]] = {}
+    for run in evidence.runs.all:
+        runs.setdefault(run.index, []).append(run)
+    entries: list[str] = []
+    left = room
+    for index, call in reversed(commands):
+        entry = _heading(call, runs.get(index, []))
+        if with_contents and left > room * (1 - _IN_FULL_SHARE):
+            entry = _in_full(call, runs.get(index, []), room)
+        left -= len(entry) + 1
+        if left < 0:
+            entries.append(f"[… {len(commands) - len(entries)} earlier commands cut …]")
+            break
+        entries.append(entry)
+    return quoted("\n".join(reversed(entries))) or "No command ran."
+
+
+def _heading(call: Shell, runs: list[Run]) -> str:
+    return f"$ {one_line(_command(call).partition(chr(10))[0], 140)}\n= {_ending(call, runs)}"
+
+
+def _in_full(call: Shell, runs: list[Run], room: int) -> str:
+    """Each line is marked as command or output, so that neither can pose as a result."""
+    command = both_ends(_command(call), min(_COMMAND_CHARACTERS, room // 6), 0.6)
+    size = _OUTPUT_CHARACTERS // 3 if call["command"].startswith(_LOOKS) and not runs else _OUTPUT_CHARACTERS
+    output = WITHHELD if mentions_secret_file(call["command"]) else redact(plain(call["output"])).strip()
+    lines = ["$ " + command.replace("\n", "\n> ")]
+    lines += [f"| {line}" for line in both_ends(output, size).split("\n") if line.strip()]
+    return "\n".join([*lines, f"= {_ending(call, runs)}"])
+
+
+def _command(call: Shell) -> str:
+    first, _, body = call["command"].partition("\n")
+    if body and "<<" in first and mentions_secret_file(first.replace(">", " ")):
+        return f"{redact(first)}\n[the text of a secrets file is withheld]"
+    return redact(plain(call["command"]))
+
+
+def _ending(call: Shell, runs: list[Run]) -> str:
+    if "background" in call:
+        ending = "still running in the background"
+    elif call["exit_code"] is not None:
+        ending = f"exit {call['exit_code']}"
+    else:
+        ending = {True: "failed", False: "exit 0", None: "exit status unknown"}[call["is_error"]]
+    checks = "".join(f"; {one_line(run.check.runner, 40)} {one_line(describe_result(run))}" for run in runs)
+    return ending + checks + (" (run by a subagent)" if "agent" in call else "")
