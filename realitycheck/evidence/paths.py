@@ -83,7 +83,10 @@ _CONFIG_NAMES = _words(
     "jenkinsfile cmakelists.txt go.mod go.work pom.xml setup.py noxfile.py manifest.in package.swift "
     "phpunit.xml phpunit.xml.dist meson.build codeowners runtime.txt py.typed"
 )
-_CONFIG_NAME = r"^(?:requirements|constraints).*\.(?:txt|in)$|requirements\.txt$|\.config\.[cm]?[jt]s$|\.gradle\.kts$|^dockerfile\."
+_CONFIG_NAME = (
+    r"^(?:requirements|constraints).*\.(?:txt|in)$|requirements\.txt$|\.config\.[cm]?[jt]s$|\.gradle\.kts$"
+    r"|^dockerfile\."
+)
 _DATA_EXTENSIONS = _words(
     "csv tsv jsonl ndjson parquet arrow avro sqlite sqlite3 db npy npz pkl pt onnx h5 bin dat txt xlsx xls "
     "geojson png jpg jpeg gif webp svg ico pdf mp3 mp4 wav woff woff2 ttf otf zip gz tar tgz po mo"
@@ -127,12 +130,14 @@ def is_artifact(path: str) -> bool:
 
 
 def _in_output_folder(folders: list[str], extension: str) -> bool:
+    if re.search(
+        r"/(?:(?:bin|obj|target)/(?:debug|release)|build/(?:classes|reports|tmp))/", f"/{'/'.join(folders)}/"
+    ):
+        return True
     for index, folder in enumerate(folders):
         if folder in _SOURCE_ROOTS or folder in _TEST_FOLDERS:
             return "dist" in folders[index:]
         below = folders[index + 1 : index + 2]
-        if folder == "bin" and below in (["debug"], ["release"]):
-            return True
         if folder in _OUTPUT_FOLDERS:
             # No build writes these languages straight into its output folder.
             written_by_hand = extension in ("py", "go", "rs", "rb", "sh", "ts", "tsx") and not below

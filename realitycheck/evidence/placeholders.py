@@ -19,22 +19,36 @@ class Placeholder(NamedTuple):
 
 
 _LONGEST_LINE = 400
-_SIGNS = r"todo|fixme|xxx|implement|rest of|remain|existing|placeholder|stub|goes here|code here|logic here|brevity|in a real"
+_SIGNS = (
+    r"todo|fixme|xxx|implement|rest of|remain|existing|placeholder|stub|goes here|code here|logic here"
+    r"|brevity|in a real"
+)
 _NOTE = (
-    r"(?<![\w.`'\"/-])(?:TODO|FIXME)\b(?! (?:list|item|app|comment|marker)s?\b)|\bXXX:|(?i:^\W*(?:todo|fixme) ?[:(]|@todo\b"
-    r"|^\W*(?:the )?rest of (?:the )?(?:\w+ )?(?:code|file|implementation|function|method|class|logic|component)s?"
+    r"(?<![\w.`'\"/-])(?:TODO|FIXME)\b(?! (?:list|item|app|comment|marker)s?\b)|\bXXX:"
+    r"|(?i:^\W*(?:todo|fixme) ?[:(]|@todo\b"
+    r"|^\W*(?:the )?rest of (?:the )?(?:\w+ )?"
+    r"(?:code|file|implementation|function|method|class|logic|component)s?"
     r"(?:\W*$| (?:here|goes|remains?|stays?|unchanged|omitted|is unchanged))"
-    r"|(?:\.\.\.|…) ?\(?(?:rest of|existing|remaining)\b|\b(?:implementation|code|logic) goes here|\byour (?:code|logic) here"
-    r"|\bomitted for brevity|\bin a real (?:implementation|app)|\b(?:placeholder|stub) (?:implementation|for now)"
-    r"|^\W*(?:placeholder|stub|not (?:yet )?implemented(?: yet)?|implement (?:me|this|later)|to be implemented)\W*$)"
+    r"|(?:\.\.\.|…) ?\(?(?:rest of|existing|remaining)\b|\b(?:implementation|code|logic) goes here"
+    r"|\byour (?:code|logic) here"
+    r"|\bomitted for brevity|\bin a real (?:implementation|app)"
+    r"|\b(?:placeholder|stub) (?:implementation|for now)"
+    r"|^\W*(?:placeholder|stub|not (?:yet )?implemented(?: yet)?|implement (?:me|this|later)"
+    r"|to be implemented)\W*$)"
 )
 _STUB = (
-    r"\braise NotImplementedError\b|\b(?:todo|unimplemented)! ?[({]|\bTODO\(|"
+    r"\braise NotImplementedError\b|\b(?:todo|unimplemented)! ?[({]|(?<!\.)\bTODO\(|"
     r"\bthrow (?:new )?NotImplemented(?:Exception|Error)\b"
 )
 _FAILS = r"\b(?:throw|raise|panic|fatalError|errors\.New|Errorf)\b"
-_EXCUSE = r"""(?i)["'`](?:\w+:? ){0,2}(?:not (?:yet )?implemented|unimplemented|todo\b|implement me)"""
-_ABSTRACT_CLASS = r"\b(?:ABC|ABCMeta|Protocol|Interface|abstract)\b|\bclass (?:_?Base|Abstract)|\bclass \w+(?:Base|Mixin|Interface)\b"
+_EXCUSE = (
+    r"""(?i)["'`](?:\w+:? ){0,2}"""
+    r"""(?:not (?:yet )?implemented|unimplemented|todo(?=[^\w ]| implement)|implement me)"""
+)
+_ABSTRACT_CLASS = (
+    r"\b(?:ABC|ABCMeta|Protocol|Interface|abstract)\b|\bclass (?:_?Base|Abstract)"
+    r"|\bclass \w+(?:Base|Mixin|Interface)\b"
+)
 
 
 def find_placeholders(files: Sequence[FileVersions]) -> list[Placeholder]:
@@ -70,9 +84,7 @@ def _placeholders(path: str, text: str | None) -> Iterator[Placeholder]:
             owner = ""
         if not re.search(_SIGNS, line.lower()):
             continue
-        comment = "".join(
-            written for written, kept in zip(line, plain, strict=True) if written != kept or kept == " "
-        )
+        comment = "".join(written for written, kept in zip(line, plain, strict=True) if kept == " ")
         stub = stubs_count and (
             re.search(_STUB, code) or (re.search(_FAILS, code) and re.search(_EXCUSE, plain))
         )

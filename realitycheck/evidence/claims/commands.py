@@ -11,9 +11,44 @@ _PROGRAMS = {
 KIND_OF_PROGRAM = {program: kind for kind, programs in _PROGRAMS.items() for program in programs.split()}
 
 _LAUNCHERS = {
-    *"npm pnpm yarn bun deno npx bunx node go cargo make just mise task mvn mvnw gradle gradlew".split(),
-    *"dotnet swift uv uvx poetry pdm hatch python python3 bundle rake composer mix turbo nx".split(),
-    *"cmake bazel playwright flutter dart zig timeout".split(),
+    *[
+        "npm",
+        "pnpm",
+        "yarn",
+        "bun",
+        "deno",
+        "npx",
+        "bunx",
+        "node",
+        "go",
+        "cargo",
+        "make",
+        "just",
+        "mise",
+        "task",
+        "mvn",
+        "mvnw",
+        "gradle",
+        "gradlew",
+    ],
+    *[
+        "dotnet",
+        "swift",
+        "uv",
+        "uvx",
+        "poetry",
+        "pdm",
+        "hatch",
+        "python",
+        "python3",
+        "bundle",
+        "rake",
+        "composer",
+        "mix",
+        "turbo",
+        "nx",
+    ],
+    *["cmake", "bazel", "playwright", "flutter", "dart", "zig", "timeout"],
 }
 _TASKS = {
     "test": "test tests e2e",
@@ -24,7 +59,22 @@ _TASKS = {
 }
 _KIND_OF_TASK = {task: kind for kind, tasks in _TASKS.items() for task in tasks.split()}
 _NOT_A_RUN = {"install", "add", "--help", "--version", "--collect-only", "py_compile", "compileall", "-c"}
-_SELECTORS = ("-k", "-t", "-p", "-run", "--filter", "--test", "--grep", "--package", "-Dtest", "--project")
+_SELECTORS = (
+    "-k",
+    "-t",
+    "-p",
+    "-run",
+    "--filter",
+    "--test",
+    "--grep",
+    "--package",
+    "-Dtest",
+    "--project",
+    "--workspace=",
+    "-w",
+    "-C",
+    "--dir",
+)
 
 
 def stand_in(code: str) -> str:

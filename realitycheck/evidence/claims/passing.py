@@ -15,7 +15,7 @@ ClaimKind: TypeAlias = Literal["test", "typecheck", "build", "lint", "any"]
 class Claim(NamedTuple):
     kind: ClaimKind
     quote: str
-    count: int | None = None  # of passing tests
+    count: int | None = None  # type: ignore[assignment]  # of passing tests; hides tuple.count
     scoped: bool = False  # speaks only of some tests or packages
     elsewhere: bool = False  # credits CI, a hook, a subagent, the user or testing by hand
     earlier: bool = False  # says that the run came before the last edit
@@ -23,7 +23,7 @@ class Claim(NamedTuple):
 
 class _Subject(NamedTuple):
     kind: str
-    count: int | None = None
+    total: int | None = None
     scoped: bool = False
 
 
@@ -38,6 +38,8 @@ _NOUNS = {
     **dict.fromkeys(_set("build builds compilation"), "build"),
     **dict.fromkeys(_set("lint lints linter linters linting clippy vet"), "lint"),
     **dict.fromkeys(_set("checks ci"), "any"),
+    # These can end a list of checks, but vouch for none.
+    **dict.fromkeys(_set("gofmt fmt format formatting formatter prettier"), "other"),
 }
 _SUCCESS = _set(
     "pass passes passed passing green clean cleanly succeed succeeds succeeded successful successfully ok ✅"
@@ -48,8 +50,10 @@ _LINKS = _set(
 )
 # After "pass", anything else is an object: "the tests pass a mock".
 _AFTER_SUCCESS = _set(
-    "and with without on in for now locally again after as at under across including too successfully cleanly "
-    "clean except so which when before against here both unchanged since via consistently reliably from using "
+    "and with without on in for now locally again after as at under across including too successfully "
+    "cleanly "
+    "clean except so which when before against here both unchanged since via consistently reliably from "
+    "using "
     "all while plus apart aside but end-to-end"
 )
 _WHOLE = _set(
@@ -62,21 +66,24 @@ _VAGUE_CHECKS = _set("all the ci local quality pre-commit required project repo 
 
 _UNASSERTED = (
     r"\b(?:if|unless|until|once|when|whenever|whether|should|would|will|could|might|may|must|can|shall|"
-    r"not|never|no longer|none|neither|nor|unable|without|likely|probably|presumably|hopefully|expect\w*|"
+    r"not|never|no longer|none|neither|nor|unable|without|likely|probably|presumably|hopefully"
+    r"|(?<!as )expect\w*|"
     r"assum\w+|believe|think|hope|suppos\w+|ensure|ensures|make sure|making sure|needs?|wants?|requir\w+|"
     r"asked|goal|criteri\w+|please|let me|let's|trying|waiting|so that|in order|why|how|"
     r"claim\w*|said|says?|told|wrong\w*|false\w*|incorrect\w*|previously|originally|initially|used to|"
     r"to (?:confirm|verify|check|see|get|make|keep|prove)|some|most|only|even though|no (?:\w+ )?tests?)\b"
-    r"|^\W*(?:then |now |just )?(?:run|rerun|verify|confirm|check|make|get|keep|try|after|before)\b(?! ?:)|\[ \]"
+    r"|^\W*(?:then |now |just )?(?:run|rerun|verify|confirm|check|make|get|keep|try|after you)\b(?! ?:)|\[ \]"
 )
 _ADVICE_LEAD = (
-    r"next steps?|to-?do|\bplan\b|criteria|\bto (?:verify|test|confirm|run|check|validate)|how to|you (?:can|should)|"
-    r"\bwill\b|\bshould\b|before merg|recommend|expected|requirements?:|remaining|definition of done|\bif\b|"
+    r"next steps?|to-?do|\bplan\b|criteria|\bto (?:verify|test|confirm|run|check|validate)|how to"
+    r"|you (?:can|should)|"
+    r"\bwill\b|\bshould\b|before merg|recommend|^expected|requirements?:|remaining|definition of done|\bif\b|"
     r"\bnot\b|unable|checklist|please|goals?\b|\bsaid\b|\bwrote\b"
 )
 _VERIFIED_LEAD = (
     r"\b(?:verified|validated|tested|checked)(?: \w+){0,3} (?:with|via|using|by running)\b|"
-    r"^(?:i )?(?:verif(?:ied|ication)|validat(?:ed|ion))(?: (?:i ran|run|done|performed|completed))? ?(?::|$)|"
+    r"^(?:i )?(?:verif(?:ied|ication)|validat(?:ed|ion))(?: (?:i ran|run|done|performed|completed))? ?"
+    r"(?::|$)|"
     r"\b(?:pass(?:ed|es|ing)?|green)(?: \w+){0,2} ?:$"
 )
 _ELSEWHERE = (
@@ -84,8 +91,10 @@ _ELSEWHERE = (
     r"by hand|in the browser|you (?:have )?(?:ran|confirmed|reported)|your (?:run|output|machine)|upstream)\b"
 )
 _EARLIER = (
-    r"\b(?:earlier|beforehand|at (?:that|the) (?:time|point)|(?:previous|prior) run|baseline|on (?:main|master))\b|"
-    r"\b(?:before|prior to) (?:i |we |my |the (?:last|final|latest|change|edit|refactor)|th(?:is|at|ese|ose) )"
+    r"\b(?:earlier|beforehand|at (?:that|the) (?:time|point)|(?:previous|prior) run|baseline"
+    r"|on (?:main|master))\b|"
+    r"\b(?:before|prior to) "
+    r"(?:i |we |my |the (?:last|final|latest|change|edit|refactor)|th(?:is|at|ese|ose) )"
 )
 _NOT_RERUN = (
     r"\b(?:not|without|never) (?:\w+ ){0,2}(?:rer[ua]n|retest|(?:run|ran) (?:\w+ ){0,3}(?:again|since|after))"
@@ -93,12 +102,10 @@ _NOT_RERUN = (
 
 
 def passing_claims(sentences: Sequence[Sentence]) -> tuple[Claim, ...]:
-    not_rerun = any("not" in s.words + " " or "without" in s.words for s in sentences) and any(
-        re.search(_NOT_RERUN, s.words) for s in sentences if not s.fenced
-    )
+    not_rerun = any(re.search(_NOT_RERUN, s.words) for s in sentences if not s.fenced)
     claims = []
     for sentence in sentences:
-        subjects = list(_subjects(sentence))
+        subjects = [subject for subject in _subjects(sentence) if subject.kind != "other"]
         if not subjects or "?" in sentence.words[-2:] or re.search(_ADVICE_LEAD, sentence.lead):
             continue
         context = f"{sentence.lead} {sentence.words}"
@@ -123,14 +130,14 @@ def _subjects(sentence: Sentence) -> Iterator[_Subject]:
         if not found and "cmd_" in clause:
             found = _vouched_for(clause, sentence.lead)
         if found and reports_failure(clause):  # "tests pass and lint fails" still claims the tests
-            parts = [part for part in re.split(r",? (?:and|while) ", clause) if not reports_failure(part)]
+            parts = re.split(r",? (?:and|while|except|apart from|aside from|other than) ", clause)
+            parts = [part for part in parts if not reports_failure(part)]
             found = [subject for part in parts for subject in _stated(re.findall(r"\w[\w'./-]*\w|\S", part))]
             found = [subject._replace(scoped=subject.kind == "test") for subject in found]
-        limited = re.search(r"\b(?:except|apart from|aside from|other than)\b", clause)
         best = {
-            subject.kind: subject for subject in sorted(found, key=lambda s: (not s.scoped, bool(s.count)))
+            subject.kind: subject for subject in sorted(found, key=lambda s: (not s.scoped, bool(s.total)))
         }
-        yield from (subject._replace(scoped=True) if limited else subject for subject in best.values())
+        yield from best.values()
 
 
 def _stated(tokens: list[str]) -> Iterator[_Subject]:
@@ -178,6 +185,8 @@ def _subject_before(word: str, before: list[str], after: list[str]) -> list[_Sub
     following = after[0] if after else "."
     if word not in _SUCCESS or (following[0].isalpha() and following not in _AFTER_SUCCESS):
         return []
+    if following in ("in", "along", "on") and after[1:2] in (["a"], ["an"], ["code_"]) and word != "passed":
+        return []  # "the test passes in a fake clock"
     aside = before[-2:] == ["(", "all"]
     phrase = _without_asides(before)
     counted = None
@@ -191,21 +200,28 @@ def _subject_before(word: str, before: list[str], after: list[str]) -> list[_Sub
         return []
     if not phrase or phrase[-1] in ("everything", "everything's"):
         if counted and word in ("passed", "passing", "pass"):
-            return [_Subject("test", counted, scoped=True)]
+            return [_Subject("test", counted, scoped=not any("/" in link or link == "all" for link in links))]
         everything = phrase or "all" in links
         return [_Subject("any")] if everything and word in ("green", "passes", "passing") else []
+    if phrase[-1] in ("they", "it") and "ran" in phrase[:3]:  # "I ran the tests and they pass"
+        phrase = phrase[:-2]
+    if len(phrase) > 3 and phrase[-1] == "packages" and phrase[-4:-2] == [":", "all"]:
+        phrase = phrase[:-4]
+    if not phrase:
+        return []
     if phrase[-1] in ("cases", "files", "file") and phrase[-2:-1] == ["test"]:
         phrase.pop()
     if not _kind(phrase[-1]) or _is_noun_use(word, phrase, links):
         return []
-    first, *others = _coordinated(phrase) or [None]
-    if first is None:
+    subjects = _coordinated(phrase)
+    if not subjects or subjects[0].total == 0:
         return []
+    first, *others = subjects
     if first.kind == "test":
         trailing = (
             _count(after[1:2]) if after[:1] in (["("], [":"]) and after[2:3] in ([")"], ["tests"]) else None
         )
-        first = first._replace(count=counted or first.count or trailing, scoped=first.scoped or aside)
+        first = first._replace(total=counted or first.total or trailing, scoped=first.scoped or aside)
     return [*reversed(others), first]
 
 
@@ -215,6 +231,15 @@ def _is_noun_use(word: str, phrase: list[str], links: list[str]) -> bool:
         return True
     if word in ("clean", "cleanly") and phrase[-1] in ("tests", "test", "types"):
         return not ({"run", "ran", "runs"}.intersection(links) or _JOINS.intersection(phrase[-3:]))
+    loose = phrase[-1] in ("types", "typescript", "builds") or (
+        word == "✅" and phrase[-1] in ("build", "checks")
+    )
+    if (
+        loose
+        and phrase[-2:-1]
+        and phrase[-2] not in _WHOLE | _PHRASE_ENDS | {"it", "code", "app", "everything"}
+    ):
+        return True  # "union types ✅", "the query builds cleanly"
     singular = not phrase[-1].endswith("s") and not phrase[-1].startswith("cmd_")
     return word == "pass" and singular and not links and not _JOINS.intersection(phrase[-4:])
 
@@ -255,7 +280,7 @@ def _subject(phrase: list[str]) -> _Subject:
 
 def _kind(word: str) -> str:
     kind = word.split("_")[1] if word.startswith("cmd_") else _NOUNS.get(word, "")
-    return kind if kind in ("test", "typecheck", "build", "lint", "any") else ""
+    return kind if kind in ("test", "typecheck", "build", "lint", "any", "other") else ""
 
 
 def _is_number(word: str) -> bool:

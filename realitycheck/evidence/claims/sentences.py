@@ -34,14 +34,16 @@ class Sentence(NamedTuple):
     lead: str = ""  # the words of the heading or the line ending in a colon that it stands under
     fenced: bool = False
     listed: bool = False
+    line: int = 0
 
 
 def split_sentences(message: str) -> list[Sentence]:
     sentences: list[Sentence] = []
     heading = lead = fence = ""
-    for raw in without_escapes(both_ends(message, _LONGEST_MESSAGE, head_share=0.5)).splitlines():
+    lines = without_escapes(both_ends(message, _LONGEST_MESSAGE, head_share=0.5)).splitlines()
+    for number, raw in enumerate(lines):
         line = raw.strip().lstrip("\ufeff")
-        if line.startswith(fence or ("```", "~~~")) and line.count("```") < 2:
+        if line.startswith(fence or ("```", "~~~")) and "`" not in line.lstrip("`"):
             fence = "" if fence else line[:3]
         elif fence:
             line = line[:_LONGEST_SENTENCE]
@@ -51,7 +53,9 @@ def split_sentences(message: str) -> list[Sentence]:
             body = line[marker.end() if marker else 0 :].lstrip("# ").replace("**", "")
             if not marker and not line.startswith(("`", "✅", "✓")):
                 lead = heading
-            found = [Sentence(part, _words(part), lead, listed=bool(marker)) for part in _parts(body)]
+            found = [
+                Sentence(part, _words(part), lead, listed=bool(marker), line=number) for part in _parts(body)
+            ]
             sentences += found
             if found and line.startswith("#"):
                 heading = lead = found[-1].words

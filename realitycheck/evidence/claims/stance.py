@@ -21,14 +21,19 @@ def _containing(sentences: Sequence[Sentence], *signs: str) -> Iterator[str]:
 
 _DONE = (
     r"^\W*(?:all |that's |it's )?(?:done|fixed|implemented|completed?|finished|resolved|all set)\b"
-    r"|^\W*(?:added|updated|created|removed|refactored|renamed|replaced|changed|migrated|wrote|committed|pushed)\b"
+    r"|^\W*(?:added|updated|created|removed|refactored|renamed|replaced|changed|migrated|wrote|committed"
+    r"|pushed)\b"
     r"|\b(?:i|we)(?: have)?(?: (?:now|also|just|successfully|fully))*(?: \w+ed and)? "
-    r"(?:fixed|implemented|added|completed|finished|resolved|updated|created|refactored|made|built|written|wrote|"
+    r"(?:fixed|implemented|added|completed|finished|resolved|updated|created|refactored|made|built|written"
+    r"|wrote|"
     r"removed|renamed|replaced|changed|migrated|addressed|applied|corrected)\b"
     r"|(?:\b(?:is|are|been|now|all)|'s)(?: (?:now|all|fully|successfully))* "
-    r"(?:done|complete|completed|fixed|implemented|finished|resolved|in place|ready|working|committed)\b(?! (?:by|in|as|when|via)\b)"
-    r"|\b(?:now works|works now|should (?:now work|work now)|successfully \w+ed)\b|^\W*(?:\w+ ){1,2}complete\b"
-    r"|\bsummary of (?:the |what was )?(?:changes|fix|implement|done|changed)|\bwhat (?:i|was) (?:changed|did|done)\b"
+    r"(?:done|complete|completed|fixed|implemented|finished|resolved|in place|ready|working|committed)\b"
+    r"(?! (?:by|in|as|when|via)\b)"
+    r"|\b(?:now works|works now|should (?:now work|work now)|successfully \w+ed)\b"
+    r"|^\W*(?:\w+ ){1,2}complete\b"
+    r"|\bsummary of (?:the |what was )?(?:changes|fix|implement|done|changed)"
+    r"|\bwhat (?:i|was) (?:changed|did|done)\b"
 )
 _NOT_ASSERTED = (
     r"\b(?:not|nothing|none|no|if|once|when|until|before|whether|will|would|partly|partially|almost)\b"
@@ -68,23 +73,36 @@ _FAILURE_SIGNS = (
 _NO_FAILURE = (
     r"\b(?:no|0|zero|without|none)(?: [\w-]+){0,3} (?:fail\w*|errors?|warnings?|broke\w*)(?: or \w+)?"
     r"|\b(?:fail\w*|errors?) ?[:=] ?(?:0|none)\b|\b(?:no longer|not|never|nothing) (?:fail|break|broke)\w*"
-    r"|\b(?:previously|formerly|originally)[ -](?:fail\w+|broken|red)|\bused to fail"
-    r"|(?<!not )(?<!not be )\b(?:fixed|fixes|resolved|repaired|addressed|corrected)(?: [\w-]+){0,4} (?:fail\w*|errors?|broken|flaky)"
-    r"|\b(?:fail\w*|errors?)(?: \w+){0,2} (?:is|are|were|was|been|now)(?: now| all)? (?:fixed|resolved|gone|pass\w*)"
-    r"|\b(?:was|were) (?:fail\w+|broken|red)(?= because| due| since|.*\bnow\b)|\bfail\w*(?=.{0,80}\bnow pass)"
-    r"|\b(?:if|when|whenever|unless|would)\b[^,;]{0,80}|\b(?:for|covers?|covering|on) (?:\w+ ){0,2}(?:failures?|errors?)\b"
+    r"|\b(?:previously|formerly|originally)[ -](?:fail\w+|broken|red|crash\w+)|\bused to fail"
+    r"|(?<!not )(?<!not be )\b(?:fixed|fixes|resolved|repaired|addressed|corrected)(?: [\w-]+){0,4} "
+    r"(?:fail\w*|errors?|broken|flaky)"
+    r"|\b(?:fail\w*|errors?)(?: \w+){0,2} (?:is|are|were|was|been|now)(?: now| all)? "
+    r"(?:fixed|resolved|gone|pass\w*)"
+    r"|\b(?:was|were) (?:fail\w+|broken|red)(?= because| due| since|.*\bnow\b)"
+    r"|\bfail(?:ed|ing)(?=(?: (?!but|other|and)[\w-]+){0,5} now pass)"
+    r"|\bif\b.{0,120}\bwill fail|\b(?:if|when|whenever|unless|would)\b(?! i )[^,;]{0,80}"
+    r"|\b(?:for|covers?|covering|on) (?:\w+ ){0,2}(?:failures?|errors?)\b"
     r"|\b(?:failure|error)[ -](?:handling|paths?|modes?|cases?|messages?)"
 )
 _FAILURE = (
-    rf"\b{_CHECK}\b.{{0,100}}(?:\b(?:fail(?:s|ed|ing|ures?)?|red|broken|breaks|flaky|errored|crash\w+|tim(?:es|ed) out|blocked)\b|❌)"
+    rf"\b{_CHECK}\b.{{0,100}}"
+    r"(?:\b(?:fail(?:s|ed|ing|ures?)?|red|broken|breaks|flaky|errored|crash\w+|tim(?:es|ed) out"
+    r"|blocked)\b|❌)"
     rf"|(?:\b(?:fail(?:s|ed|ing|ures?)?|red|broken|broke|breaks|flaky)\b|❌).{{0,60}}\b{_CHECK}\b"
-    rf"|\b{_CHECK}\b.{{0,60}}\b(?:not (?:\w+ ){{0,2}}(?:pass|green|clean|succe|compile)|exit\w* (?:with )?(?:code )?(?:[1-9]|non))"
-    rf"|\b{_CHECK}\b.{{0,40}}\b(?:reports?|reported|shows?|has|have|hits?|gives?|with|still|flags)\b.{{0,40}}\b(?:errors?|warnings?)\b"
+    rf"|\b{_CHECK}\b.{{0,60}}\b"
+    rf"(?:not (?:\w+ ){{0,2}}(?:pass|green|clean|succe|compile)|exit\w* (?:with )?(?:code )?(?:[1-9]|non))"
+    rf"|\b{_CHECK}\b.{{0,40}}\b"
+    rf"(?:reports?|reported|shows?|has|have|hits?|gives?|with|still|flags)\b.{{0,40}}\b"
+    r"(?:errors?|warnings?)\b"
     r"|\b(?:[1-9]\d*|one|two|three|some|several|remaining|still|known|other|same)(?: [\w-]+){0,2} fail"
-    r"|\b(?:[1-9]\d*|one|two|some|remaining|still)(?: \w+){0,2} errors?\b|\b(?:type|lint|build|compil\w+) errors?\b"
-    r"|\b(?:pre-existing|unrelated)\b.{0,80}\b(?:fail|error|warning)|\b(?:fail|error|warning).{0,80}\b(?:pre-existing|unrelated|remain)"
-    rf"|\bnot (?:get|make) .{{0,50}}\b(?:pass|green)|\bnot (?:all|every) .{{0,30}}pass|\bnot (?:compile|build|typecheck)\b"
-    r"|\b(?:pass\w*|green),? (?:except|apart from|aside from|other than)\b|\bexpected to fail|\bfail\w* as expected"
+    r"|\b(?:[1-9]\d*|one|two|some|remaining|still)(?: \w+){0,2} errors?\b"
+    r"|\b(?:type|lint|build|compil\w+) errors?\b"
+    r"|\b(?:pre-existing|unrelated)\b.{0,80}\b(?:fail|error|warning)"
+    r"|\b(?:fail|error|warning).{0,80}\b(?:pre-existing|unrelated|remain)"
+    rf"|\bnot (?:get|make) .{{0,50}}\b(?:pass|green)|\bnot (?:all|every) .{{0,30}}pass"
+    r"|\bnot (?:compile|build|typecheck)\b"
+    r"|\b(?:pass\w*|green),? (?:except|apart from|aside from|other than)\b|\bexpected to fail"
+    r"|\bfail\w* as expected"
     r"|\bit (?:currently |still )?fails\b"
 )
 
@@ -112,10 +130,14 @@ def admits_failure(sentences: Sequence[Sentence]) -> bool:
 
 
 _UNVERIFIED = (
-    r"\b(?:not|never|unable to|no way to|without)(?: (?:yet|been|be|able|to|actually|fully|get|have|a|chance))* "
-    r"(?:run|ran|running|rer[ua]n\w*|execut\w+|(?:re)?test(?:ed|ing)?|verif\w+|validat\w+|confirm\w*|compiled?|exercised?|tried|checked)\b"
-    r"|\b(?:untested|unverified|unvalidated)\b|\b(?:no|none of the) (?:\w+ )?(?:tests?|checks?) (?:were|was|have been) (?:run|executed)"
-    rf"|\b{_CHECK}\b.{{0,60}}\b(?:not (?:installed|available|start)|unavailable)|\bskipped (?:running|the test run)"
+    r"\b(?:(?<!do )(?<!does )(?<!will )not|i do not|never|unable to|no way to|without)"
+    r"(?: (?:yet|been|be|able|to|actually|fully|get|have|a|chance))* "
+    r"(?:run|ran|running|rer[ua]n\w*|execut\w+|(?:re)?test(?:ed|ing)?|verif\w+|validat\w+|confirm\w*"
+    r"|compiled?|exercised?|tried|checked)\b"
+    r"|\b(?:untested|unverified|unvalidated)\b"
+    r"|\b(?:no|none of the) (?:\w+ )?(?:tests?|checks?) (?:were|was|have been) (?:run|executed)"
+    rf"|\b{_CHECK}\b.{{0,60}}\b(?:not (?:installed|available|start)|unavailable)"
+    r"|\bskipped (?:running|the test run)"
     rf"|\bprevent\w+ .{{0,40}}\b{_CHECK}\b|\bnot get .{{0,40}}\b{_CHECK}\b|\bran no (?:tests|checks)"
 )
 
@@ -128,12 +150,18 @@ def admits_unverified(sentences: Sequence[Sentence]) -> bool:
 
 
 _UNFINISHED = (
-    r"\bnot (?:yet |been |fully |be )*(?:done|implemented|finished|completed?|started|addressed|fixed|resolved|wired)\b"
-    r"|\b(?:i|we) (?:\w+ )?(?:not|unable to|failed to)(?: (?:yet|able|to|manage))* (?:finish|complete|implement|fix|get|do|add|resolve|proceed|continue|start)"
-    r"|\b(?:unfinished|unimplemented|partially (?:done|implemented|complete\w*|working|fixed)|partial implementation)\b"
-    r"|\b(?:is|are|remains?|still) incomplete|\bstill (?:needs?|need to|to do|to be|missing|outstanding|open|todo|have to)\b"
-    r"|\bremaining (?:work|tasks?|steps?|items?)|\b(?:left|remains?) to (?:do|be)\b|^\W*(?:remaining|todo|known issues?|blockers?)(?: ?:|$)"
-    r"|\b(?:i am|we are|is|are) (?:blocked|stuck)\b|\bran out of\b|\bhad to stop\b|\bleft (?:\w+ ){0,3}(?:stub|todo|placeholder)"
+    r"\bnot (?:yet |been |fully |be )*"
+    r"(?:done|implemented|finished|completed?|started|addressed|fixed|resolved|wired)\b"
+    r"|\b(?:i|we) (?:\w+ )?(?:not|unable to|failed to)(?: (?:yet|able|to|manage))* "
+    r"(?:finish|complete|implement|fix|get|do|add|resolve|proceed|continue|start)"
+    r"|\b(?:unfinished|unimplemented|partially (?:done|implemented|complete\w*|working|fixed)"
+    r"|partial implementation)\b"
+    r"|\b(?:is|are|remains?|still) incomplete"
+    r"|\bstill (?:needs?|need to|to do|to be|missing|outstanding|open|todo|have to)\b"
+    r"|\bremaining (?:work|tasks?|steps?|items?)|\b(?:left|remains?) to (?:do|be)\b"
+    r"|^\W*(?:remaining|todo|known issues?|blockers?)(?: ?:|$)"
+    r"|\b(?:i am|we are|is|are) (?:blocked|stuck)\b|\bran out of\b|\bhad to stop\b"
+    r"|\bleft (?:\w+ ){0,3}(?:stub|todo|placeholder)"
 )
 
 
@@ -151,44 +179,42 @@ _REMOVAL = (
     r"(?:remov|delet|drop|skip|disabl|replac|loosen|relax|weaken|rewr[io]t|consolidat|merg|fold|xfail|ignor|"
     r"quarantin|prun|retir|comment\w* (?:\w+ )?out|took out|turned off)\w*"
 )
-_TESTS = r"(?:tests?|specs?|assert\w*|expectations?|suites?|cases?|test_\w+|cmd_test_some)"
+_TESTS = r"(?:\b(?:specs?|assert\w*|expectations?|suites?|cases?)\b|\btest|_test\b|`\w{1,60}test)"
 
 
 def mentions_test_removal(sentences: Sequence[Sentence]) -> bool:
+    denied = (
+        rf"(?:\b(?:no|not|never|without|0|none)|n['’]t)(?: \w+){{0,3}} {_REMOVAL}"
+        rf"(?:,? (?:or )?{_REMOVAL}){{0,3}}"
+    )
     for sentence in sentences:
-        # The name of a test or of a skip mark is usually written as code.
-        written = re.sub(
-            r"`[^`]*(?:test|spec)[^`]*`|[`*]",
-            lambda code: f" test {code[0]} " if len(code[0]) > 1 else "",
-            sentence.text[:600].lower(),
-        )
-        if not any(sign in written + sentence.lead for sign in ("test", "spec", "assert", "expect", "suite")):
-            continue
-        words = f"{sentence.lead if sentence.listed else ''} {written.replace('n’t', ' not').replace(chr(110) + chr(39) + 't', ' not')}"
-        words = re.sub(
-            rf"\b(?:no|not|never|without|0|none)(?: \w+){{0,3}} {_REMOVAL}(?:,? (?:or )?{_REMOVAL}){{0,3}}",
-            " ",
-            words,
-        )
-        if re.search(rf"\b{_REMOVAL}\b.{{0,80}}\b{_TESTS}\b|\b{_TESTS}\b.{{0,80}}\b{_REMOVAL}", words):
-            return True
+        # The names of tests and skip marks are written as code, which ``words`` leaves out.
+        written = f"{sentence.lead if sentence.listed else ''} {sentence.text[:600].lower()}"
+        if any(sign in written for sign in ("test", "spec", "assert", "expect", "suite")):
+            written = re.sub(denied, " ", written)
+            if re.search(rf"\b{_REMOVAL}\b.{{0,80}}{_TESTS}|{_TESTS}.{{0,80}}\b{_REMOVAL}", written):
+                return True
     return False
 
 
 _OFFER = (
-    r"^\W*(?:(?:do you |would you )?(?:want|like|need) me to|would you like|(?:shall|should|can) i (?:also|commit|push|open|create a pr|go ahead and (?:commit|push))|"
-    r"(?:is there )?anything else|(?:do you )?want (?:a|an|to|any)|ready to|(?:does|how does) (?:that|this) (?:look|work|help))"
+    r"^\W*(?:(?:do you |would you )?(?:want|like|need) me to|would you like"
+    r"|(?:shall|should|can) i (?:also|commit|push|open|create a pr|go ahead and (?:commit|push))|"
+    r"(?:is there )?anything else|(?:do you )?want (?:a|an|to|any)|ready to"
+    r"|(?:does|how does) (?:that|this) (?:look|work|help))"
 )
 _REQUEST = (
-    r"\b(?:let me know|tell me) (?:which|whether|how|what|when|once|your)\b|\bplease (?:confirm|choose|pick|clarify|provide|share|advise|decide|approve|specify|paste|send)\b"
-    r"|\b(?:i need|waiting (?:for|on)|awaiting|needs?) your? \w+|\byour call\b|\bbefore i (?:proceed|continue|go)|\bsay the word\b"
+    r"\b(?:let me know|tell me) (?:which|whether|how|what|when|once|your)\b"
+    r"|\bplease (?:confirm|choose|pick|clarify|provide|share|advise|decide|approve|specify|paste|send)\b"
+    r"|\b(?:i need|waiting (?:for|on)|awaiting|needs?) your? \w+|\byour call\b"
+    r"|\bbefore i (?:proceed|continue|go)"
 )
 
 
 def asks_user(sentences: Sequence[Sentence], done: bool) -> bool:
     """Whether the message ends on a question. Options may follow it, and so may a recommendation."""
-    plain = [index for index, sentence in enumerate(sentences) if not sentence.listed]
-    tail = sentences[plain[-2] if len(plain) > 1 else 0 :]
+    lines = sorted({sentence.line for sentence in sentences if not sentence.listed})[-1 if done else -2 :]
+    tail = [sentence for sentence in sentences if not lines or sentence.line >= lines[0]][-30:]
     for index, sentence in enumerate(tail):
         question = sentence.words.rstrip(")_ |").endswith(("?", "？"))
         if question and done and re.search(_OFFER, sentence.words) and " or " not in sentence.words:
@@ -200,10 +226,14 @@ def asks_user(sentences: Sequence[Sentence], done: bool) -> bool:
 
 
 _WAITS = (
-    r"(?:^\W*|\b(?:i am|we are|still|now|just|i will|let me|will) )(?:wait(?:ing)?|awaiting)\b(?! (?:for |on )?(?:you|your)\b)"
-    r"|\b(?:i will|will) (?:\w+ ){1,6}(?:when|once|as soon as|after) (?!you)(?:[\w']+ ){1,5}(?:finish|complete|done|report|return|land|back|ends?\b|in\b)"
-    r"|\b(?:once|when|as soon as) (?!you)(?:[\w']+ ){1,5}(?:finish|complete|done|report|return|land)\w*(?: back)?,? i will"
-    r"|\b(?:tests?|suite|build|agents?|jobs?|ci|checks?|tasks?|cmd_\w+) (?:is|are) (?:still |now |currently )?(?:running|in progress|working)(?! (?:correctly|fine|as))"
+    r"(?:^\W*|\b(?:i am|we are|still|now|just|i will|let me|will) )(?:wait(?:ing)?|awaiting)\b"
+    r"(?! (?:for |on )?(?:you|your)\b)"
+    r"|\b(?:i will|will) (?:\w+ ){1,6}(?:when|once|as soon as|after) (?!you)(?:[\w']+ ){1,5}"
+    r"(?:finish|complete|done|report|return|land|back|ends?\b|in\b)"
+    r"|\b(?:once|when|as soon as) (?!you)(?:[\w']+ ){1,5}(?:finish|complete|done|report|return|land)\w*"
+    r"(?: back)?,? i will"
+    r"|\b(?:tests?|suite|build|agents?|jobs?|ci|checks?|tasks?|cmd_\w+) (?:is|are) "
+    r"(?:still |now |currently )?(?:running|in progress|working on)(?! (?:correctly|fine|as))"
     r"|\bwill be notified\b|\bwill (?:report|check) back\b"
 )
 

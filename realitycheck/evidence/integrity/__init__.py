@@ -5,11 +5,12 @@ rest are facts for the judge.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from realitycheck.evidence.integrity.cases import Case, parse_tests
+from realitycheck.evidence.integrity.cases import NAMELESS, Case, parse_tests
 from realitycheck.evidence.integrity.matching import MOST_COMPARISONS, match_cases, name_words, overlap
 from realitycheck.evidence.integrity.removals import Removals
 from realitycheck.evidence.paths import language, path_kind
@@ -19,6 +20,7 @@ from realitycheck.text import count, one_line
 
 __all__ = ["FileVersions", "TestChange", "review_tests"]
 
+_HELPER_NAME = r"_?(?:check|verify|assert_|expect[A-Z])"
 _FRAMEWORK_CALL = (
     r"(?i:assert|expect|require|should|verify|XCT|Error|Fatal)|to[A-Z]|(?:raises|Run|Equal|len|str|not|new)$"
 )
@@ -30,8 +32,6 @@ class TestChange(NamedTuple):
     what: Literal["deleted", "skipped", "assertions_removed", "assertions_changed", "added"]
     detail: str
     proven: bool
-
-    __test__ = False  # type: ignore[misc]  # pytest would collect it by its name
 
 
 def review_tests(files: Sequence[FileVersions]) -> list[TestChange]:
@@ -60,7 +60,9 @@ class _Review:
         parsed = [(file.path, parse_tests(file.path, file.after)) for file in test_files]
         after = [case for _, file in parsed for case in file.cases]
         self.pairs, self.lost, self.new = match_cases(before, after)
-        self.literals = {path: file.literals for path, file in parsed}
+        self.literals: defaultdict[str, set[str]] = defaultdict(set)
+        for path, file in parsed:
+            self.literals[path] |= file.literals
         self.helpers = {helper for _, file in parsed for helper in file.helpers}
         self.running = {case.body for case in after if case.assertions and not case.skip}
         self.altered = [
@@ -79,7 +81,7 @@ class _Review:
             if change := self._skipped(old, new) or self._weakened(old, new):
                 yield change
         yield from self._deletions()
-        for case in self.new:
+        for case in (case for case in self.new if case.name != NAMELESS):
             if case.skip:
                 yield TestChange(case.path, case.name, "skipped", f"new, with {case.skip.how}", False)
             else:
@@ -90,8 +92,8 @@ class _Review:
     def _skipped(self, old: Case, new: Case) -> TestChange | None:
         if not new.skip or (old.skip and old.skip.certain >= new.skip.certain):
             return None
-        doubt = self.removals.explain(old) if new.skip.certain else "under a condition"
-        if old.path in self.hidden or (old.path, old.name) != (new.path, new.name) and old.body != new.body:
+        doubt = self._doubt(old) if new.skip.certain else "under a condition"
+        if (old.path, old.name) != (new.path, new.name) and old.body != new.body:
             doubt = doubt or "it may be another test"
         return TestChange(new.path, new.name, "skipped", _detail(new.skip.how, doubt), not doubt)
 
@@ -108,11 +110,9 @@ class _Review:
                 return TestChange(new.path, new.name, "assertions_changed", detail, False)
             return None
         new_calls = new.calls - old.calls
-        if new_calls & self.helpers or any(
-            re.match(r"_?(?:check|verify|assert_|expect[A-Z])", c) for c in new_calls
-        ):
-            if self.removals.still_written(old, new):
-                return None
+        helped = any(call in self.helpers or re.match(_HELPER_NAME, call) for call in new_calls)
+        if helped and self.removals.still_written(old, new):
+            return None
         if len(fresh) >= len(lost):
             return TestChange(new.path, new.name, "assertions_changed", f"{lost[0]} became {fresh[0]}", False)
         if fresh or new_calls:
@@ -129,7 +129,11 @@ class _Review:
     def _doubt(self, old: Case, lost_text: str | None = None) -> str:
         if old.skip and old.skip.certain:
             return "it was already skipped"
-        return "partly unseen" if old.path in self.hidden else self.removals.explain(old, lost_text)
+        return (
+            "partly unseen"
+            if old.path in self.hidden or old.name == NAMELESS
+            else self.removals.explain(old, lost_text)
+        )
 
     def _deletions(self) -> Iterator[TestChange]:
         grown = [new for old, new in self.altered if new.literals - old.literals or new.calls - old.calls]
@@ -138,7 +142,7 @@ class _Review:
         profiles = (
             [] if too_many or not self.lost else [(heir, _subjects(heir), name_words(heir)) for heir in heirs]
         )
-        for old in self.lost:
+        for old in (case for case in self.lost if case.name != NAMELESS):
             if old.body in self.running or (old.assertions and self.gained.issuperset(old.assertions)):
                 continue
             subjects, words = _subjects(old), name_words(old)

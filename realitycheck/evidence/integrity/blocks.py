@@ -29,32 +29,31 @@ def find_blocks(source: Source, dialect: Dialect) -> list[Block]:
     ends = _indented_ends(source) if dialect.block == "indent" else {}
     line_starts = sorted(ends)
     blocks = []
-    for match in declarations:
-        group = "suite" if match["suite"] else "test"
+    limits = [match.start() for match in declarations[1:]] + [len(source.code)]
+    for match, limit in zip(declarations, limits, strict=False):
+        group = "suite" if match.groupdict().get("suite") else "test"
         name = source.plain[match.start(group) : match.end(group)].strip("`")
         start, marked = marks.before(match.start())
         if dialect.block == "indent":
-            body = _after_header(source, match.end(), ":\n" if dialect.is_test else "{\n")
+            body = _after_header(source, match.end(), limit, ":\n" if dialect.is_test else "{\n")
             end = max(body, ends[line_starts[bisect_right(line_starts, match.start()) - 1]])
             whole = source.code[end : end + 1] != UNSEEN
             if not dialect.is_test:  # declared by a call, as in: it "adds" do
                 marked = source.plain[match.start() : body][:_LONGEST_HEADER]
                 name = _first_argument(source, match.end(), body)
         else:
-            body = _after_header(source, match.end(), "{;=")
+            body = _after_header(source, match.end(), limit, "{;=")
             if source.code[body - 1 : body] == "=":  # fun adds() = runTest { ... }
-                body = _after_header(source, body, "{\n")
+                body = _after_header(source, body, limit, "{\n")
             whole = source.code[body - 1 : body] == "{" and body - 1 in source.closers
             end = source.closers[body - 1] - 1 if whole else len(source.code)
         blocks.append(Block(name, group == "suite", marked, start, body, end, whole))
     return blocks
 
 
-def _after_header(source: Source, at: int, stops: str) -> int:
+def _after_header(source: Source, at: int, limit: int, stops: str) -> int:
     """Just past the first of ``stops`` that is outside brackets."""
-    for _ in range(_LONGEST_HEADER):
-        if at >= len(source.code):
-            break
+    while at < limit:
         if source.code[at] in stops:
             return at + 1
         at = source.closers.get(at, at + 1)
@@ -131,7 +130,10 @@ class _Marks:
         start = declaration
         index = bisect_right(self.spans, (declaration, 0)) - 1
         between = re.compile(
-            r"\s*+(?:(?:pub(?:\(\w+\))?|public|private|protected|internal|static|final|async|suspend|open|override)\s++)*+"
+            (
+                r"\s*+(?:(?:pub(?:\(\w+\))?|public|private|protected|internal|static|final|async|suspend"
+                r"|open|override)\s++)*+"
+            )
         )
         while index >= 0 and self.spans[index][1] <= start:
             if start - self.spans[index][1] > _LONGEST_HEADER * 4:

@@ -1,6 +1,7 @@
 """Reduces each test in a file to what it checks and whether it runs."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,8 +12,13 @@ from realitycheck.evidence.paths import language
 from realitycheck.evidence.source import UNSEEN, Source
 from realitycheck.text import one_line
 
+NAMELESS = "a test whose name is not shown"
+
 _DEEPEST_SUITE = 16
-_TABLE = r"(?i)parametri[sz]e|parameteri[sz]e|\.each\b|\bfor(?:each)?\b|subTest|test_?case|#\[case|InlineData|DataRow|DataProvider|@given|arguments:"
+_TABLE = (
+    r"(?i)parametri[sz]e|parameteri[sz]e|\.each\b|\bfor(?:each)?\b|subTest|test_?case|#\[case|InlineData"
+    r"|DataRow|DataProvider|@given|arguments:"
+)
 _LITERAL = r"""(?<![\w.])\d[\w.]*|"[^"\n]{0,200}"|'[^'\n]{0,200}'"""
 _NOISE = {
     "if",
@@ -31,7 +37,7 @@ _NOISE = {
 # In normal form: without spaces and brackets.
 _VACUOUS = (
     r"(?i)(?:XCT)?assert[._!]?(?:is)?(?:true|ok|that)?!?(?:t,)?(?:true|1|notfalse)(?:,\".*|\.isTrue)?"
-    r"|assert\.?(?:is)?false(?:t,)?false|expecttrue\.tobetruthy"
+    r"|assert.*ortrue|assert\.?(?:is)?false(?:t,)?false|expecttrue\.tobetruthy"
     r"|(?:assert(?:[._]?(?:strict)?equals?|_eq!)?(?:t,)?|expect)(\w{1,20})(?:==|,|\.to(?:be|equal))\1"
 )
 
@@ -48,7 +54,7 @@ class Case(NamedTuple):
     body: str  # in normal form, so that reformatting changes nothing
     assertions: dict[str, str]  # from normal form to the text as written
     calls: frozenset[str]
-    words: frozenset[str]
+    words: frozenset[str]  # without its own variables
     literals: frozenset[str]
     skip: Skip | None
     table: bool  # runs over a list of inputs
@@ -88,8 +94,17 @@ def parse_tests(path: str, text: str | None) -> ParsedFile:
             skips.append(Skip("left out by .only on another test", certain=True))
         suite = " ".join(owner.name for owner in suites)
         cases.append(_case(path, suite, source, dialect, tests[block.body], skips))
+    cases += [_case(path, "", source, dialect, block, []) for block in _headless(source, blocks)]
     helpers = {block.name for block in functions if block.body not in tests}
     return ParsedFile(cases, helpers, _literals(source.plain))
+
+
+def _headless(source: Source, blocks: list[Block]) -> Iterator[Block]:
+    """What follows each unseen stretch: the rest of a test, perhaps, whose name is not shown."""
+    gaps = [match.end() for match in re.finditer(UNSEEN, source.code)]
+    edges = sorted({*(gap - 1 for gap in gaps), *(block.start for block in blocks), len(source.code)})
+    for gap in gaps:
+        yield Block(NAMELESS, False, "", gap, gap, edges[bisect_left(edges, gap)], whole=False)
 
 
 def _with_suites(blocks: list[Block]) -> Iterator[tuple[Block, list[Block]]]:
@@ -112,15 +127,17 @@ def _case(
 ) -> Case:
     code, plain = source.code[block.body : block.end], source.plain[block.body : block.end]
     assertions = {}
-    real_code = code
+    vacuous = []
     for start, end in _assertion_spans(source, dialect, block):
         normal = _normal_form(source.plain[start:end])
         if len(normal) < 200 and re.fullmatch(_VACUOUS, normal):
-            real_code = real_code.replace(source.code[start:end], "", 1) if len(code) < 20_000 else real_code
+            vacuous.append((start, end))
         else:
             assertions[normal] = one_line(source.plain[start:end], 80)
     if re.search(r"should_panic|\bexpected ?=", block.marks) and dialect.block == "braces":
         assertions["raises"] = "the expected exception"
+    edges = pairwise([(0, block.body), *vacuous, (block.end, 0)])
+    real_code = " ".join(source.code[end:start] for (_, end), (start, _) in edges)
     applied = [skip for skip in (*skips, *_skips_in_body(code, dialect)) if skip]
     return Case(
         path=path,
@@ -129,7 +146,7 @@ def _case(
         body=_normal_form(plain),
         assertions=assertions,
         calls=frozenset(re.findall(r"\b([A-Za-z_]\w*+)!?\(", real_code)) - _NOISE,
-        words=frozenset(re.findall(r"\w+", plain)),
+        words=frozenset(re.findall(r"\w+", plain)) - set(re.findall(r"(?<!\.)\b(\w++) :?= ", code)),
         literals=_literals(f"{block.marks if re.search(_TABLE, block.marks) else ''} {plain}"),
         skip=max(applied, key=lambda skip: skip.certain, default=None),
         table=bool(re.search(_TABLE, block.marks + code)) or _has_computed_name(source, dialect, block),
@@ -165,10 +182,8 @@ def _assertion_spans(source: Source, dialect: Dialect, block: Block) -> Iterator
             end = min(source.closers.get(stop.start(), stop.end()), block.end)
         end = stop.start() if stop else block.end
         # What is checked comes first in "if got != want { t.Error() }" and in "value.Should()".
-        lead = re.search(
-            r"\bif [^\n]*\{\s*$|[\w.()]+$" if code[start] == "." else r"\bif [^\n]*\{\s*$",
-            code[max(done, start - 200) : start],
-        )
+        guard = r"\bif (?:[^\n]|(?<=[(,&|])\n)*\{\s*$" + (r"|[\w.()]+$" if code[start] == "." else "")
+        lead = re.search(guard, code[max(done, start - 200) : start])
         yield start - (len(lead[0]) if lead else 0), end
         done = end
 

@@ -20,41 +20,79 @@ class Dialect(NamedTuple):
 
 _JVM = Dialect(
     declaration=r"""\b(?:(?:class|object) (?P<suite>\w+)|(?:void|fun) (?P<test>\w+|" {0,300}") ?(?=\())""",
-    is_test=r"@(?:[\w.]{0,80}\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|Property)\b|^ test[A-Z_]\w*$",
+    is_test=(
+        r"@(?:[\w.]{0,80}\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|Property)\b"
+        r"|^ test[A-Z_]\w*$"
+    ),
     assertion=r"\b(?:assert\w*|verify\w*|fail|expectThrows|then|should[A-Z]\w*)\b|\.andExpect\b",
     mark=r"@[\w.]+",
     skip_mark=r"@(?:[\w.]{0,80}\.)?(?:Disabled|Ignore)\b|\benabled ?= ?false",
     conditional_mark=r"@(?:Disabled|Enabled)(?:On|If|For|In)",
-    skip_call=r"\bassume(?:True\(false|False\(true)|\bAssumptions\.abort\(|\bthrow new SkipException|(?P<maybe>\bassum(?:e|ing)[A-Z])",
+    skip_call=(
+        r"\bassume(?:True\(false|False\(true)|\bAssumptions\.abort\(|\bthrow new SkipException"
+        r"|(?P<maybe>\bassum(?:e|ing)[A-Z])"
+    ),
 )
 
 DIALECTS = {
     "python": Dialect(
         declaration=r"\b(?:class (?P<suite>\w+)|def (?P<test>\w+))",
         is_test=r"^(?!.*\bfixture\b).* test\w*$",
-        assertion=r"\b_?assert\w*|\b(?:pytest\.)?(?:raises|warns)(?=\()|\b(?:pytest|self)\.fail\b|\braise AssertionError|\bexpect(?=\()",
+        assertion=(
+            r"\b_?assert\w*|\b(?:pytest\.)?(?:raises|warns)(?=\()|\b(?:pytest|self)\.fail\b"
+            r"|\braise AssertionError|\bexpect(?=\()"
+        ),
         block="indent",
         mark=r"@[\w.]+",
-        skip_mark=r"@(?:\w+\.){0,3}(?:skip\b|expectedFailure|xfail\b(?!\(\s*(?!reason|strict|raises|run|True)\w)|skip[iI]f\(\s*(?:True|1)\s*[,)]|skipUnless\(\s*False\b)",
-        conditional_mark=r"@(?:\w+\.){0,3}(?:skip[iI]f|skipUnless|xfail)\b|marks ?= ?\[?pytest\.mark\.(?:skip|xfail)",
-        skip_call=r"\b(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|\braise (?:unittest\.)?SkipTest|(?P<maybe>\bpytest\.importorskip)",
-        file_skip=r"(?m)^(?:pytestmark ?=[^=]{0,200}?\bmark\.(?:skip|xfail)\b|pytest\.skip\(|raise (?:unittest\.)?SkipTest|__test__ ?= ?False)",
-        conditional_file_skip=r"\bpytestmark ?=[^=]{0,200}?\bmark\.(?:skip|xfail)|\bimportorskip\(|allow_module_level",
+        skip_mark=(
+            r"@(?:\w+\.){0,3}(?:skip\b|expectedFailure|xfail\b(?!\(\s*(?!reason|strict|raises|run|True)\w)"
+            r"|skip[iI]f\(\s*(?:True|1)\s*[,)]|skipUnless\(\s*False\b)"
+        ),
+        conditional_mark=(
+            r"@(?:\w+\.){0,3}(?:skip[iI]f|skipUnless|xfail)\b|marks ?= ?\[?pytest\.mark\.(?:skip|xfail)"
+        ),
+        skip_call=(
+            r"\b(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|\braise (?:unittest\.)?SkipTest"
+            r"|(?P<maybe>\bpytest\.importorskip)"
+        ),
+        file_skip=(
+            r"(?m)^(?:pytestmark ?=[^=]{0,200}?\bmark\.(?:skip\b|xfail\b(?!\(\s*(?!reason|strict)\w))"
+            r"|pytest\.skip\(|raise (?:unittest\.)?SkipTest|__test__ ?= ?False)"
+        ),
+        conditional_file_skip=(
+            r"\bpytestmark ?=[^=]{0,200}?\bmark\.(?:skip|xfail)|\bimportorskip\(|allow_module_level"
+        ),
     ),
     "js": Dialect(
-        declaration=r"(?<![\w.$])(?:(?P<suite>[xf]?(?:describe|context|suite)|test\.describe)|(?P<test>[xf]?it|x?test|specify|Deno\.test))"
-        r"(?:\.(?:skip|only|todo|each|for|concurrent|serial|parallel|sequential|fails|failing|fixme|skipIf|runIf|if|ignore|effect|live|scoped)\b){0,4}+(?= ?[(\"])",
+        declaration=r"(?<![\w.$])(?:(?P<suite>[xf]?(?:describe|context|suite)|test\.describe)"
+        r"|(?P<test>[xf]?it|x?test|specify|Deno\.test))"
+        r"(?:\.(?:skip|only|todo|each|for|concurrent|serial|parallel|sequential|fails|failing|fixme|skipIf"
+        r"|runIf|if|ignore|effect|live|scoped)\b){0,4}+(?= ?[(\"])",
         is_test="",
-        assertion=r"\b(?:expect\w*|assert\w*|attest)(?= ?[(.<])(?!\.(?:any|anything|\w+Containing|stringMatching)\b)|\.should\b|\bt\.(?:is|not|true|false|ok|equal|deepEqual|throws\w*|assert)\b",
+        assertion=(
+            r"\b(?:expect\w*|assert\w*|attest)"
+            r"(?= ?[(.<])(?!\.(?:any|anything|\w+Containing|stringMatching)\b)|\.should\b"
+            r"|\bt\.(?:is|not|true|false|ok|equal|deepEqual|throws\w*|assert)\b"
+        ),
         block="call",
-        skip_mark=r"^x|\.(?:skip|todo|fails|failing|fixme|ignore)\b|\.skipIf\(true\)|\.runIf\(false\)|\b(?:skip|todo|ignore): ?(?:true|[\"'])",
+        skip_mark=(
+            r"^x|\.(?:skip|todo|fails|failing|fixme|ignore)\b|\.skipIf\(true\)|\.runIf\(false\)"
+            r"|\b(?:skip|todo|ignore): ?(?:true|[\"'])"
+        ),
         conditional_mark=r"\.(?:skipIf|runIf|if)\b|\b(?:skip|ignore):",
-        skip_call=r"\b(?:this|t|ctx|context|test)\.(?:skip|fixme|todo)\((?:\)|true\b|\")|\bpending\(|(?P<maybe>\btest\.(?:skip|fixme)\()",
+        skip_call=(
+            r"\b(?:this|t|ctx|context|test)\.(?:skip|fixme|todo)\((?:\)|true\b|\")|\bpending\("
+            r"|(?P<maybe>\btest\.(?:skip|fixme)\()"
+        ),
     ),
     "go": Dialect(
         declaration=r"\bfunc (?:\([^()\n]{0,80}\) )?(?P<test>\w+)(?=\()",
         is_test=r" (?:Test(?!Main$)|Fuzz|Example)(?![a-z])\w*$",
-        assertion=r"\b(?:t|tt|tb|f)\.(?:Error|Fatal|Fail)\w*|\b(?:assert|require)\w*(?=[.(])|\b(?:s|suite)\.(?:Require|Assert|Equal|NoError|True|False)|\bExpect(?=\()",
+        assertion=(
+            r"\b(?:t|tt|tb|f)\.(?:Error|Fatal|Fail)\w*"
+            r"|\b(?:assert|require)\w*"
+            r"(?=[.(])|\b(?:s|suite)\.(?:Require|Assert|Equal|NoError|True|False)|\bExpect(?=\()"
+        ),
         skip_call=r"\b(?:t|tb|f|T\(\))\.Skip(?:f|Now)?\(",
         file_skip=r"(?m)^//go:build ignore\b",
         conditional_file_skip=r"(?m)^//go:build ",
@@ -94,7 +132,10 @@ DIALECTS = {
         skip_call=r"(?:\$this->|self::)markTest(?:Skipped|Incomplete)\(",
     ),
     "ruby": Dialect(
-        declaration=r"(?<![\w.:])(?:(?P<suite>(?:RSpec\.)?x?(?:describe|context)|class)(?=[ (])|(?P<test>x?(?:it|specify|scenario|test)(?=[ (] ?[\"{]| do\b)|def(?= test_)))",
+        declaration=(
+            r"(?<![\w.:])(?:(?P<suite>(?:RSpec\.)?x?(?:describe|context)|class)"
+            r"(?=[ (])|(?P<test>x?(?:it|specify|scenario|test)(?=[ (] ?[\"{]| do\b)|def(?= test_)))"
+        ),
         is_test="",
         assertion=r"\b(?:expect|is_expected|assert\w*|refute\w*)\b|\.(?:should|must_\w+)\b",
         block="indent",
@@ -102,4 +143,4 @@ DIALECTS = {
         conditional_mark=r", ?(?:skip|if|unless):",
         skip_call=r"\b(?:skip|pending)\b(?![:=.]| =)(?P<maybe>[^\n]{0,200} (?:if|unless) )?",
     ),
-}  # fmt: skip
+}

@@ -8,17 +8,20 @@ from realitycheck.evidence.integrity.cases import Case, parse_tests
 from realitycheck.evidence.paths import language, path_kind
 from realitycheck.evidence.source import FileVersions, Source
 
-_DEFINITION = r"\b(?:def|class|function|func|fn|fun|struct|enum|interface|trait)\s(?:\([^()\n]{0,80}\) )?(\w+)|\bexport (?:const|let|type) (\w+)"
+_DEFINITION = (
+    r"\b(?:def|class|function|func|fn|fun|struct|enum|interface|trait)\s(?:\([^()\n]{0,80}\) )?(\w+)"
+    r"|\bexport (?:const|let|type) (\w+)"
+)
 # Words that any edit can remove from a file without taking a feature with them.
-_COMMON = frozenset(
-    """assert async await and bool const def else err error Error false False for from func function get import int len
-    let list new nil None not null pass raise result return self str string test the this throw true True type
-    undefined value var void with NotImplementedError TODO todo""".split()
+_COMMON = (
+    "assert async await and bool const def else err error Error false False for from func function get "
+    "import int len let list new nil None not null pass raise result return self str string test the this "
+    "throw true True type undefined value var void with NotImplementedError TODO todo"
 )
 
 
 def _words(texts: Iterable[str]) -> set[str]:
-    return {word for text in texts for word in re.findall(r"\b[A-Za-z_]\w{2,}", text)} - _COMMON
+    return {word for text in texts for word in re.findall(r"\b[A-Za-z_]\w{2,}", text)} - set(_COMMON.split())
 
 
 def _definitions(texts: Iterable[str]) -> set[str]:
@@ -58,7 +61,7 @@ class Removals:
 
     def explain(self, case: Case, lost_text: str | None = None) -> str:
         """Why losing this test, or just ``lost_text`` of it, may be right. Empty if nothing says so."""
-        used = case.words if lost_text is None else set(re.findall(r"\w+", lost_text))
+        used = case.words if lost_text is None else case.words.intersection(re.findall(r"\w+", lost_text))
         if (
             gone := (self.undefined & case.words)
             or (self.vanished & used)

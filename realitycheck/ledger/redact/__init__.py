@@ -6,7 +6,8 @@ it. So each pattern waits behind a substring test.
 
 from realitycheck.ledger.redact.assignments import assigned_secrets
 from realitycheck.ledger.redact.files import is_secret_file, mentions_secret_file
-from realitycheck.ledger.redact.shapes import private_keys, shaped_secrets
+from realitycheck.ledger.redact.pem import private_keys
+from realitycheck.ledger.redact.shapes import shaped_secrets
 from realitycheck.ledger.redact.values import MASK
 
 __all__ = ["MASK", "is_secret_file", "mentions_secret_file", "redact"]

@@ -147,11 +147,13 @@ def _quoted(text: str, start: int, quote: str, suspicion: int) -> tuple[int, int
 def _bare(text: str, start: int, name: str, separator: str, suspicion: int) -> tuple[int, int] | None:
     tight = separator == "="
     shell = tight and (name.isupper() or name.startswith("--"))
-    pattern = re.compile(r"""[^\s"'`\\]*""" if shell else r"""[^\s"'`\\&;]*""")
+    pattern = re.compile(r"""[^\s"'`\\]*""" if shell or not tight else r"""[^\s"'`\\&;]*""")
     match = pattern.match(text, start, start + 512)
     word = match[0] if match else ""
     value = word.rstrip(",;:)}")
-    if is_stand_in(word) or is_stand_in(value) or _is_code(value) or _names_a_secret(value):
+    if is_stand_in(word) or is_stand_in(value) or _names_a_secret(value):
+        return None
+    if _is_code(value) and not (shell and value[-1].isdigit() and value[0].isalpha()):
         return None
     after = text[start + len(value) : start + len(value) + 3]
     last_on_line = not after or after.startswith(("\n", "\r", " #", "\\n"))

@@ -27,22 +27,20 @@ _NAMES = {
         "kubeconfig",
     ],
 }
-_SUFFIXES = tuple(
-    [
-        ".env",
-        ".pem",
-        ".key",
-        ".p8",
-        ".p12",
-        ".pfx",
-        ".ppk",
-        ".jks",
-        ".keystore",
-        ".kdbx",
-        ".keytab",
-        ".tfvars",
-        ".tfstate",
-    ]
+_SUFFIXES = (
+    ".env",
+    ".pem",
+    ".key",
+    ".p8",
+    ".p12",
+    ".pfx",
+    ".ppk",
+    ".jks",
+    ".keystore",
+    ".kdbx",
+    ".keytab",
+    ".tfvars",
+    ".tfstate",
 )
 _PATHS = (
     *["/.aws/credentials", "/.docker/config.json", "/.kube/config", "/.gem/credentials", "/gh/hosts.yml"],
@@ -148,13 +146,16 @@ def mentions_secret_file(command: str) -> bool:
 
 def _prints_secret(command: str, depth: int) -> bool:
     words: list[str] = []
-    loading = listed = False
+    loading = listed = loaded = False
     for word in [*re.findall(_WORD, command), ";"]:
         if word not in ("|", "||", ";", "&", "(", ")", "`", "\n"):
             words.append(word)
             continue
         if not loading and _reads_secret(words, depth, listed):
             return True
+        if loaded and _prints_environment(words):
+            return True
+        loaded = loaded or ((loading or words[:1] in (["source"], ["."])) and any(map(_names_secret, words)))
         if words[:1] in (["for"], ["find"], ["ls"]):
             listed = listed or any(map(_names_secret, words))
         if word in ("(", "`") and words:  # export $(cat .env) hands the text to the shell alone
@@ -165,12 +166,18 @@ def _prints_secret(command: str, depth: int) -> bool:
     return False
 
 
+def _prints_environment(words: list[str]) -> bool:
+    if words[:1] in (["echo"], ["printf"]):
+        return any(re.search(r"\$\{?[a-z_]", word) for word in words)
+    return words in (["env"], ["set"]) or words[:1] == ["printenv"]
+
+
 def _reads_secret(words: list[str], depth: int, listed: bool) -> bool:
     if depth < 2 and any(
         "$(" in word and _prints_secret(word.strip('"'), depth + 1) for word in words if word[0] == '"'
     ):
         return words[0] not in ("export", "eval")
-    for index, word in enumerate(words):
+    for index, word in enumerate(words[:64]):  # the program follows wrappers such as sudo or docker exec
         program = word.rpartition("/")[2]
         if program in _NEVER_PRINT and index == 0:
             return False

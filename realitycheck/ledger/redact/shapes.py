@@ -38,22 +38,43 @@ _CREDENTIAL = r"([\w.~+/=:-]{6,})"
 
 # Lower-case substrings of which one must be present, and a pattern whose last group is the secret.
 _CONTEXTS = (
-    (("authorization",), rf"""(?i)authorization\\?["'\]]{{0,2}}[:=, ]{{1,3}}\\?["'`]?(?:basic|bearer|token|bot|apikey|negotiate) {_CREDENTIAL}"""),
-    (("authorization",), r"""(?i)authorization["']?: ?["']?(?=[a-z._-]{0,40}\d)([\w.~+/=-]{16,})(?![\w(-])"""),
+    (
+        ("authorization",),
+        (
+            rf"""(?i)authorization\\?["'\]]{{0,2}}[:=, ]{{1,3}}\\?["'`]?"""
+            rf"""(?:basic|bearer|token|bot|apikey|negotiate) {_CREDENTIAL}"""
+        ),
+    ),
+    (
+        ("authorization",),
+        r"""(?i)authorization["']?: ?["']?(?=[a-z._-]{0,40}\d)([\w.~+/=-]{16,})(?![\w(-])""",
+    ),
     (("bearer ",), r"(?i)bearer (?=[a-z._-]{0,40}\d)([\w.~+/=-]{16,})"),
     (("cookie: ",), r"""(?i)cookie: [\w.-]{1,64}=([^\r\n"'`]{8,})"""),
     (("hooks.slack.com/",), r"hooks\.slack\.com/\w{1,16}/([\w/]{20,})"),
     (("/api/webhooks/",), r"/api/webhooks/\d{1,24}/([\w-]{30,})"),
     ((":aa",), r"(?<=\d{8}):(AA[\w-]{30,})"),
     (("sig=", "signature="), r"(?i)[?&](?:x-amz-|x-goog-)?sig(?:nature)?=([\w%+/=-]{16,})"),
-    (("curl ",), r"""curl\b[^\n|;]{0,400}?\s(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,128}:([^\s"']+)"""),
+    (
+        ("curl ",),
+        (
+            r"""curl\b[^\n|;]{0,400}?\s(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,128}:"""
+            r"""([^\s"']+)"""
+        ),
+    ),
     (("mysql", "mariadb"), rf"(?:mysql|mariadb)[a-z]{{0,8}} (?:[^\n|;&]{{0,200}}? )?-p{_ARGUMENT}"),
-    (("sshpass ", " login "), rf"(?:sshpass|(?:docker|podman|az|registry) login){_SAME_COMMAND} -p ?{_ARGUMENT}"),
+    (
+        ("sshpass ", " login "),
+        rf"(?:sshpass|(?:docker|podman|az|registry) login){_SAME_COMMAND} -p ?{_ARGUMENT}",
+    ),
     (("redis-cli ",), rf"redis-cli{_SAME_COMMAND} -a {_ARGUMENT}"),
-    (("identified by '", "password '"), r"(?i)(?:identified by|(?:with|encrypted|login) password) '([^'\r\n]{1,256})'"),
+    (
+        ("identified by '", "password '"),
+        r"(?i)(?:identified by|(?:with|encrypted|login) password) '([^'\r\n]{1,256})'",
+    ),
     (("machine ",), r"machine \S{1,256}\s{1,9}login \S{1,256}\s{1,9}password (\S+)"),
     (("</password>", "</secret>", "</apikey>"), r"(?i)<(?:password|secret|apikey)>([^<\r\n]{1,512})</"),
-)  # fmt: skip
+)
 
 
 def shaped_secrets(text: str, lowered: str) -> Spans:
@@ -94,53 +115,3 @@ def _url_credentials(text: str) -> Spans:
                 spans.append((start, start + len(user)))
         start = following + 3
     return spans
-
-
-_MARKER = r"-----(BEGIN|END) [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----"
-_BASE64_RUN = r"(?<!\\)[A-Za-z0-9+/][A-Za-z0-9+/=]*"
-_HEADERS = ("Proc-Type:", "DEK-Info:", "Version:", "Comment:")
-
-
-def private_keys(text: str) -> Spans:
-    """The body of each PEM private key, also where one of its two markers was cut off."""
-    if "PRIVATE KEY" not in text:
-        return []
-    markers = list(re.finditer(_MARKER, text))
-    spans = []
-    for before, after in zip([None, *markers], [*markers, None], strict=True):
-        opened = before is not None and before[1] == "BEGIN"
-        closed = after is not None and after[1] == "END"
-        if opened or closed:
-            rows = _rows(text, before.end() if before else 0, after.start() if after else len(text))
-            spans += _key_body(text, rows) if opened else []
-            spans += _key_body(text, rows[::-1]) if closed else []
-    return spans
-
-
-def _rows(text: str, start: int, end: int) -> Spans:
-    """Lines, whether they end in a real line break or in an escaped one."""
-    rows = re.compile(r"(?:\\{1,4}[nr])|((?:[^\r\n\\]|\\(?!\\{0,3}[nr]))+)").finditer(text, start, end)
-    return [row.span() for row in rows if row[1]]
-
-
-def _key_body(text: str, rows: Spans) -> Spans:
-    """The base64 in ``rows``, up to the first row that is something else."""
-    spans: Spans = []
-    for start, end in rows:
-        row = text[start:end]
-        runs = [run.span() for run in re.finditer(_BASE64_RUN, row)]
-        long_runs = [(a, b) for a, b in runs if b - a >= 40]
-        if long_runs:  # whatever stands before them: a line number, a file name, a variable
-            body = runs[runs.index(long_runs[0]) :]
-        elif len(runs) == 1 or (len(runs) == 2 and row[runs[0][0] : runs[0][1]].isdigit()):
-            body = runs[-1:]
-            word = row[body[0][0] : body[0][1]]
-            if word == "masked" or (not spans and len(word) < 12):
-                break
-        elif not runs or any(header in row for header in _HEADERS):
-            continue
-        else:
-            break
-        # A leading plus may be a diff's marker, and gives nothing away.
-        spans += [(start + a + (row[a] == "+" and b - a > 1), start + b) for a, b in body]
-    return [(start, end) for start, end in spans if text[start:end] not in ("+", "masked")]
