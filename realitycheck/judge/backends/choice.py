@@ -26,7 +26,7 @@ def broken(name: str, why: str) -> Choice:
     def fail(request: Request, seconds: float, /) -> Reply:
         raise JudgeError(message)
 
-    return Choice(name, "Nobody pays: the judge cannot be called.", fail, message)
+    return Choice(name, f"Nobody pays, as it cannot be called: {message}", fail, message)
 
 
 def not_installed(client: str, executable: str) -> Choice:

@@ -42,12 +42,11 @@ _SETTINGS = (
     "include_permissions_instructions=false",
     "include_environment_context=false",
     "include_collaboration_mode_instructions=false",
-    'developer_instructions=""',
     "project_doc_max_bytes=0",
 )
 
 # Codex's catalog gives each model further tools, which no setting takes away.
-_MODEL_WITHOUT_TOOLS = {
+_MODEL_WITHOUT_TOOLS: Json = {
     "shell_type": "disabled",
     "apply_patch_tool_type": None,
     "tool_mode": None,
@@ -56,6 +55,8 @@ _MODEL_WITHOUT_TOOLS = {
     "supports_search_tool": False,
 }
 
+# In place of the agent's own. Ours go in as the developer's, because some models are sent these twice.
+_BASE_INSTRUCTIONS = "You review work, and have no tools. Follow the developer's instructions."
 # The client sends the file of any skill that the prompt names as $skill, and has no switch for that.
 _JOINER = "\N{WORD JOINER}"
 _ABOUT_JOINERS = "\n\nIn the material, U+2060 was added between each $ and a name after it. Read it without."
@@ -100,13 +101,14 @@ def _ask(
     # Tables are merged, not replaced, so each server has to be switched off by name.
     servers = ",".join(f"{json.dumps(name)}={{enabled=false}}" for name in table(config, "mcp_servers"))
     files = {
-        "system.md": request.system + _ABOUT_JOINERS,
+        "system.md": _BASE_INSTRUCTIONS,
         "schema.json": json.dumps(request.schema),
         "models.json": catalog,
     }
     with scratch_folder(files) as folder:
         settings = (
             *_SETTINGS,
+            f"developer_instructions={json.dumps(request.system + _ABOUT_JOINERS, ensure_ascii=False)}",
             f"mcp_servers={{{servers}}}",
             f"model_instructions_file={os.path.join(folder, 'system.md')}",
             f"model_catalog_json={os.path.join(folder, 'models.json')}",

@@ -120,5 +120,7 @@ def _reply(done: Finished, request: Request) -> Reply:
     # Quotes must match the user's words, even where the model copied our backslash.
     answer = re.sub(r"\\{1,2}@", "@", str(result["response"]))
     # A small model may have been asked first which one should answer.
-    model = max(models, key=lambda name: total(table(models, name, "tokens"), "candidates"), default="")
+    model = max(
+        reversed(models), key=lambda name: total(table(models, name, "tokens"), "candidates"), default=""
+    )
     return Reply(verdict_in(answer, request.schema, tokens), *tokens, model)

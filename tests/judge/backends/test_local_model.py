@@ -10,8 +10,10 @@ import urllib.request
 
 import pytest
 
+from realitycheck.judge import verdict
 from realitycheck.judge.backends import choose
 from realitycheck.judge.model import JudgeError
+from realitycheck.judge.probe import probe
 from tests.support import needs
 from tests.support.judges import REQUEST, SCHEMA, settings
 
@@ -20,10 +22,12 @@ pytestmark = pytest.mark.skipif(not MODEL, reason="opt-in: set TESTS_GGUF_MODEL 
 
 
 def bounded(schema):
-    """``schema`` with short strings and lists, since a tiny model may never end one by itself."""
+    """``schema`` narrowed for a tiny model, which may never end a string or a list by itself."""
     if not isinstance(schema, dict):
         return schema
     limits = {"string": {"maxLength": 60}, "array": {"maxItems": 1}}.get(str(schema.get("type")), {})
+    if schema.get("type") == "number":  # the only one is a confidence
+        return {"enum": [0.1, 0.5, 0.9]}
     return {key: bounded(value) for key, value in schema.items()} | limits
 
 
@@ -70,3 +74,10 @@ def test_a_local_model_answers_and_its_limits_are_explained(tmp_path):
             choice.backend(REQUEST._replace(prompt="too many words " * 9000), 300)
     with pytest.raises(JudgeError, match=r"could not be reached.*Start it"):
         choice.backend(REQUEST, 300)
+
+
+def test_a_local_model_gives_a_valid_verdict_on_the_real_prompt(tmp_path):
+    with llama_server(tmp_path, verdict.SCHEMA) as judge:
+        said = probe(choose(judge, {}, "claude"), 600)
+    print(said)
+    assert "gave a valid verdict" in said

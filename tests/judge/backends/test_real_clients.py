@@ -156,6 +156,7 @@ def test_a_codex_model_that_brings_its_own_tools_gets_none(codex, repo):
     [request] = result.requests
     assert (reply["data"], request["body"]["model"]) == (VERDICT, "gpt-6.3-astra")
     assert '"tools": [{' not in everything_sent(result)
+    assert everything_sent(result).count(REQUEST.system) == 1
 
 
 @pytest.mark.parametrize("in_settings", [False, True])
