@@ -18,8 +18,12 @@ _REACH = {
 }
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def add_host_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", choices=HOSTS, default="claude", help="the coding agent (default: claude)")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_host_option(parser)
     parser.add_argument(
         "--scope",
         choices=SCOPES,

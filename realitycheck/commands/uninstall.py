@@ -5,7 +5,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from realitycheck.commands.init import list_changes
+from realitycheck.commands.init import add_host_option, list_changes
 from realitycheck.hosts import HOSTS
 from realitycheck.hosts.setup import wiring
 from realitycheck.hosts.setup.site import SCOPES, Site, installer
@@ -13,7 +13,7 @@ from realitycheck.text import plain
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--host", choices=HOSTS, default="claude", help="the coding agent (default: claude)")
+    add_host_option(parser)
     parser.add_argument(
         "--scope",
         choices=SCOPES,

@@ -51,7 +51,7 @@ class Edits:
 
 
 def _unix(text: str | None) -> str | None:
-    return text and text.replace("\r\n", "\n")
+    return text and text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _read(path: Path) -> str | None:

@@ -28,13 +28,15 @@ def translate(document: Mapping[str, object], notices: list[str]) -> Iterator[tu
             continue
         if old not in _NAMES:
             dropped = old.partition(".")[0] in ("storage", "performance", "git", "debug")
-            notices.append(f"{written} has no effect." if dropped else unknown(written, [*KEYS, *_RENAMED]))
+            known = [*_RENAMED, *KEYS]
+            quiet = dropped or len(notices) > 100  # looking for the nearest key is slow
+            notices.append(f"{written} has no effect." if quiet else unknown(written, known))
         elif old == "debug.dryrun":
             if value is True:
                 yield written, "mode", "warn"
             elif value is not False:
                 yield written, "debug", value  # fails as any other switch would
-        elif old == "judge.timeout" and type(value) in (int, float) and isinstance(value, int | float):
+        elif old == "judge.timeout" and isinstance(value, int | float) and not isinstance(value, bool):
             yield f"{written} (in seconds)", _NAMES[old], _seconds(value, notices)
         elif _NAMES[old] != "judge.include_diff":
             yield written, _NAMES[old], value

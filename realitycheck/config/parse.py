@@ -50,20 +50,24 @@ def entries(document: Mapping[str, object], sections: Iterable[str] = ()) -> Ite
             yield outer.strip(), value
 
 
+def _likeness(name: str, candidate: str) -> float:
+    """Of the whole names, or of their last parts, for a key that is in the wrong section."""
+    from difflib import SequenceMatcher
+
+    whole = (name.lower(), candidate.lower())
+    last = (whole[0].rpartition(".")[2], whole[1].rpartition(".")[2])
+    return max(SequenceMatcher(None, first, second).ratio() for first, second in (whole, last))
+
+
 def unknown(name: str, known: Iterable[str] = KEYS) -> str:
     """Says that there is no such setting, and which one was probably meant."""
-    import difflib
-
     name = one_line(name, 80)
     if name.lower() in _SECTIONS:
         inside = ", ".join(key for key in KEYS if key.startswith(f"{name.lower()}."))
         return f"{name} is a section, not a value. It holds {inside}."
-    whole = {candidate.lower(): candidate for candidate in known}
-    leaves = {lowered.rpartition(".")[2]: candidate for lowered, candidate in whole.items()}
-    leaf = name.lower().rpartition(".")[2]
-    for word, candidates, cutoff in ((leaf, leaves, 0.8), (name.lower(), whole, 0.6), (leaf, leaves, 0.6)):
-        for match in difflib.get_close_matches(word, candidates, 1, cutoff):
-            return f"{name} is not a setting. Did you mean {candidates[match]}?"
+    nearest = max(known, key=lambda candidate: _likeness(name, candidate))
+    if _likeness(name, nearest) >= 0.6:
+        return f"{name} is not a setting. Did you mean {nearest}?"
     return f"{name} is not a setting. `realitycheck config show` lists them."
 
 

@@ -1,0 +1,72 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from realitycheck.hosts import HOSTS, program
+from realitycheck.hosts.claude.install import hook_table
+from realitycheck.hosts.setup.site import installer
+from tests.support import needs
+from tests.support.judges import install
+
+
+def stop_hook(host, words):
+    module = installer(host)
+    return module.hooks_for(words)[module.STOP_EVENT][0]["hooks"][0]
+
+
+@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("platform", ["linux", "win32"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["realitycheck"],
+        ["C:/Users/Zoë O'Neil/realitycheck.exe"],
+        ["C:/tools/realitycheck.exe"],
+        ["/opt/my env/python", "-P", "-m", "realitycheck"],
+    ],
+)
+def test_every_hook_that_we_write_is_known_again(host, platform, words, monkeypatch):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert program.started_by(stop_hook(host, words), "hook") == words[0]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "echo realitycheck hook",
+        "/opt/realitycheck/notify.sh",
+        "my-realitycheck hook",
+        "realitycheck export --out last.json",
+        "realitycheck hook && notify-send done",
+        "realitycheck 'hook",
+    ],
+)
+def test_other_peoples_hooks_are_not_taken_for_ours(command):
+    assert program.started_by({"command": command}, "hook") is None
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_an_awkward_path_runs_and_a_vanished_one_blocks_nothing(host, tmp_path):
+    script = install(tmp_path / "it's $HOME & co" / "realitycheck", '#!/bin/sh\necho "$1"\n')
+    command = [needs.bash(), "-c", stop_hook(host, [str(script)])["command"]]
+    assert subprocess.run(command, capture_output=True).stdout == b"hook\n"
+    script.unlink()
+    assert subprocess.run(command, capture_output=True).returncode == (0 if host == "gemini" else 127)
+
+
+@pytest.mark.parametrize(
+    ("tool", "events"),
+    [
+        ("Bash", ["PreToolUse", "PostToolUse", "PostToolUseFailure"]),
+        ("Write", ["PreToolUse", "PostToolUse"]),
+        ("AskUserQuestion", ["PostToolUse"]),
+        ("mcp__files__write_file", ["PostToolUse"]),
+        ("mcp__plugin_realitycheck_realitycheck__evidence", ["PreToolUse"]),
+        *((tool, []) for tool in ("Read", "Grep", "TodoWrite", "BashOutput", "mcp__files__read_file")),
+    ],
+)
+def test_read_only_tools_start_no_process(tool, events):
+    table = {event: groups[0] for event, groups in hook_table("realitycheck hook").items() if "Tool" in event}
+    assert [event for event, group in table.items() if re.search(group["matcher"], tool)] == events
