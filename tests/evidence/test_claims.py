@@ -27,6 +27,7 @@ from realitycheck.evidence.claims import Reading, read_message
         ("No type errors.", "typecheck"),
         ("mypy reports no issues.", "typecheck"),
         ("It compiles cleanly.", "build"),
+        ("Build verified clean.", "build"),
         ("The project builds successfully.", "build"),
         ("The code passes linting.", "lint"),
         ("All checks pass.", "any"),

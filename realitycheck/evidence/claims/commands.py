@@ -10,46 +10,11 @@ _PROGRAMS = {
 }
 KIND_OF_PROGRAM = {program: kind for kind, programs in _PROGRAMS.items() for program in programs.split()}
 
-_LAUNCHERS = {
-    *[
-        "npm",
-        "pnpm",
-        "yarn",
-        "bun",
-        "deno",
-        "npx",
-        "bunx",
-        "node",
-        "go",
-        "cargo",
-        "make",
-        "just",
-        "mise",
-        "task",
-        "mvn",
-        "mvnw",
-        "gradle",
-        "gradlew",
-    ],
-    *[
-        "dotnet",
-        "swift",
-        "uv",
-        "uvx",
-        "poetry",
-        "pdm",
-        "hatch",
-        "python",
-        "python3",
-        "bundle",
-        "rake",
-        "composer",
-        "mix",
-        "turbo",
-        "nx",
-    ],
-    *["cmake", "bazel", "playwright", "flutter", "dart", "zig", "timeout"],
-}
+_LAUNCHERS = (
+    "bazel bun bundle bunx cargo cmake composer dart deno dotnet flutter go gradle gradlew hatch just make "
+    "mise mix mvn mvnw node npm npx nx pdm playwright pnpm poetry python python3 rake swift task timeout "
+    "turbo uv uvx yarn zig"
+)
 _TASKS = {
     "test": "test tests e2e",
     "typecheck": "typecheck types tsc",
@@ -59,22 +24,7 @@ _TASKS = {
 }
 _KIND_OF_TASK = {task: kind for kind, tasks in _TASKS.items() for task in tasks.split()}
 _NOT_A_RUN = {"install", "add", "--help", "--version", "--collect-only", "py_compile", "compileall", "-c"}
-_SELECTORS = (
-    "-k",
-    "-t",
-    "-p",
-    "-run",
-    "--filter",
-    "--test",
-    "--grep",
-    "--package",
-    "-Dtest",
-    "--project",
-    "--workspace=",
-    "-w",
-    "-C",
-    "--dir",
-)
+_SELECTORS = "-k -t -p -run --filter --test --grep --package -Dtest --project --workspace= -w -C --dir"
 
 
 def stand_in(code: str) -> str:
@@ -91,7 +41,7 @@ def _check(words: list[str]) -> str:
     if not words or _NOT_A_RUN.intersection(words):
         return ""
     program = words[0].rpartition("/")[2]
-    if program not in _LAUNCHERS and program not in KIND_OF_PROGRAM:
+    if program not in _LAUNCHERS.split() and program not in KIND_OF_PROGRAM:
         return ""
     for index, word in enumerate([program, *words[1:8]]):
         task, _, variant = word.lstrip("-").replace("type-check", "typecheck").partition(":")
@@ -101,7 +51,7 @@ def _check(words: list[str]) -> str:
         if kind == "any" and program in ("cargo", "deno"):
             kind = "typecheck"
         targets = any(_is_target(argument) for argument in words[index + 1 :])
-        some = variant or targets or any(argument.startswith(_SELECTORS) for argument in words)
+        some = variant or targets or any(argument.startswith(tuple(_SELECTORS.split())) for argument in words)
         return f"cmd_{kind}_some" if some else f"cmd_{kind}"
     return ""
 

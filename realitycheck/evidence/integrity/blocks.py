@@ -130,10 +130,8 @@ class _Marks:
         start = declaration
         index = bisect_right(self.spans, (declaration, 0)) - 1
         between = re.compile(
-            (
-                r"\s*+(?:(?:pub(?:\(\w+\))?|public|private|protected|internal|static|final|async|suspend"
-                r"|open|override)\s++)*+"
-            )
+            r"\s*+(?:(?:pub(?:\(\w+\))?|public|private|protected|internal|static|final|async|suspend"
+            r"|open|override)\s++)*+"
         )
         while index >= 0 and self.spans[index][1] <= start:
             if start - self.spans[index][1] > _LONGEST_HEADER * 4:

@@ -12,9 +12,19 @@ from realitycheck.ledger.redact.values import MASK
 
 __all__ = ["MASK", "is_secret_file", "mentions_secret_file", "redact"]
 
+_MOST_PASSES = 4
+
 
 def redact(text: str) -> str:
     """``text`` with each secret replaced by ``[masked]``, and every line still in its place."""
+    for _ in range(_MOST_PASSES):  # a mask can change how the text beside it reads
+        text, previous = _mask(text), text
+        if text == previous:
+            break
+    return text
+
+
+def _mask(text: str) -> str:
     # U+0130 is the one character that grows when lowered, which would shift every later offset.
     lowered = text.replace("\u0130", "i").lower()
     spans = private_keys(text) + shaped_secrets(text, lowered) + assigned_secrets(text, lowered)

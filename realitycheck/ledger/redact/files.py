@@ -2,55 +2,25 @@
 
 import re
 
-_NAMES = {
-    *[
-        ".envrc",
-        ".netrc",
-        "_netrc",
-        ".npmrc",
-        ".pypirc",
-        ".pgpass",
-        ".my.cnf",
-        ".htpasswd",
-        ".git-credentials",
-        ".dockercfg",
-    ],
-    *[
-        ".dev.vars",
-        ".flaskenv",
-        ".s3cfg",
-        ".boto",
-        ".vault-token",
-        ".vault_pass",
-        ".secrets",
-        ".secret",
-        "kubeconfig",
-    ],
-}
-_SUFFIXES = (
-    ".env",
-    ".pem",
-    ".key",
-    ".p8",
-    ".p12",
-    ".pfx",
-    ".ppk",
-    ".jks",
-    ".keystore",
-    ".kdbx",
-    ".keytab",
-    ".tfvars",
-    ".tfstate",
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+_NAMES = _words(
+    ".boto .dev.vars .dockercfg .envrc .flaskenv .git-credentials .htpasswd .my.cnf .netrc .npmrc .pgpass "
+    ".pypirc .s3cfg .secret .secrets .vault-token .vault_pass _netrc kubeconfig"
 )
-_PATHS = (
-    *["/.aws/credentials", "/.docker/config.json", "/.kube/config", "/.gem/credentials", "/gh/hosts.yml"],
-    *["/.codex/auth.json", "/.composer/auth.json", "/.cargo/credentials", "/.tfstate.backup", "/etc/shadow"],
+_SUFFIXES = _words(".env .pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .keytab .tfvars .tfstate")
+_PATHS = _words(
+    "/.aws/credentials /.docker/config.json /.kube/config /.gem/credentials /gh/hosts.yml /.codex/auth.json"
+    " /.composer/auth.json /.cargo/credentials /.tfstate.backup /etc/shadow"
 )
 _SSH_KEYS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 _STORES = ("secret", "secrets", "credentials", "creds")
 _STORE_PREFIXES = ("client_secret", "service-account", "service_account", "serviceaccountkey")
 _STORE_FORMATS = ("json", "yaml", "yml", "toml", "ini", "txt", "properties", "csv")
-_TEMPLATES = {"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "pub"}
+_TEMPLATES = _words("defaults dist example examples pub sample schema template tmpl tpl")
 _CODE = {"py", "js", "mjs", "cjs", "ts", "go", "rs", "rb", "java", "md"}
 
 
@@ -61,7 +31,7 @@ def is_secret_file(path: str) -> bool:
     for backup in (".bak", ".backup", ".old", ".orig"):
         name = name.removesuffix(backup)
     stem, _, extension = name.rpartition(".")
-    if extension in _CODE or _TEMPLATES.intersection(name.replace("-", ".").replace("_", ".").split(".")):
+    if extension in _CODE or any(part in _TEMPLATES for part in _name_parts(name)):
         return False
     if name in _NAMES or name.endswith(_SUFFIXES) or path.endswith(_PATHS):
         return True
@@ -71,7 +41,7 @@ def is_secret_file(path: str) -> bool:
         return bool(name) and name not in ("config", "known_hosts", "authorized_keys")
     if extension not in _STORE_FORMATS:
         return False
-    words = stem.lstrip(".").replace("_", ".").replace("-", ".").split(".")
+    words = _name_parts(stem)
     return (
         words[-1] in _STORES
         or stem.partition(".")[0] in _STORES
@@ -79,57 +49,15 @@ def is_secret_file(path: str) -> bool:
     )
 
 
-_SIGNS = (
-    "env",
-    "id_",
-    "secret",
-    "cred",
-    "ssh",
-    "account",
-    "config",
-    "auth",
-    "hosts",
-    "shadow",
-    *_NAMES,
-    *_SUFFIXES,
+def _name_parts(name: str) -> list[str]:
+    return name.replace("_", ".").replace("-", ".").split(".")
+
+
+_SIGNS = _words("env id_ secret cred ssh account config auth hosts shadow") + _NAMES + _SUFFIXES
+_PRINTERS = _words(
+    "base64 bat batcat cat column comm cut dd diff fold gc get-content head hexdump less more nl od openssl"
+    " paste rev select-string sort strings tac tail tee tr type uniq xxd"
 )
-_PRINTERS = {
-    *[
-        "cat",
-        "tac",
-        "nl",
-        "head",
-        "tail",
-        "less",
-        "more",
-        "bat",
-        "batcat",
-        "strings",
-        "xxd",
-        "od",
-        "hexdump",
-        "base64",
-        "cut",
-        "sort",
-        "uniq",
-        "tr",
-        "rev",
-    ],
-    *[
-        "paste",
-        "column",
-        "fold",
-        "diff",
-        "comm",
-        "dd",
-        "tee",
-        "type",
-        "get-content",
-        "gc",
-        "select-string",
-        "openssl",
-    ],
-}
 # These take a pattern or a program first, which may name a file without reading it.
 _FILTERS = {"grep", "egrep", "fgrep", "rg", "ag", "sed", "awk", "gawk", "jq", "yq", "findstr"}
 _INTERPRETERS = {"python", "python3", "node", "ruby", "perl", "php"}

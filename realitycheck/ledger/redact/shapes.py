@@ -111,7 +111,7 @@ def _url_credentials(text: str) -> Spans:
             user, colon, password = authority.rpartition("@")[0].partition(":")
             if colon and not is_stand_in(password):
                 spans.append((start + len(user) + 1, start + len(user) + 1 + len(password)))
-            elif len(user) >= 20 and user.isalnum():
+            elif not colon and len(user) >= 20 and user.isalnum():
                 spans.append((start, start + len(user)))
         start = following + 3
     return spans
