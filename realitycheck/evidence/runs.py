@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from realitycheck.config.schema import ChecksConfig
 from realitycheck.evidence.checks import CheckRun, find_checks, read_summary
+from realitycheck.evidence.checks.model import KINDS
 from realitycheck.evidence.shell import steps
 from realitycheck.evidence.timeline import Timeline, absolute, relative
 from realitycheck.ledger.events import BackgroundEnd, Shell
-
-KINDS = ("test", "typecheck", "build", "lint")
 
 _LOG_READERS = ("cat", "tail", "head", "grep", "rg", "sed")
 _AWAITED_RUNS = 10

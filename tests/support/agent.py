@@ -1,4 +1,4 @@
-"""Plays Claude Code's part: really runs commands and edits files, and sends each payload to a real hook process."""
+"""Plays Claude Code's part: really runs commands and edits files, and calls a real hook process."""
 
 import json
 import os
@@ -8,6 +8,8 @@ import sys
 import time
 import uuid
 from pathlib import Path
+
+from tests.support import needs
 
 PROGRAM = [sys.executable, "-m", "realitycheck"]
 RUN_TESTS = f"{shlex.quote(Path(sys.executable).as_posix())} -B -m unittest"
@@ -111,11 +113,9 @@ class Agent:
         return self.tool("Write", {"file_path": str(file)}, tool_response={}, duration_ms=1, **fields)
 
     def run(self, command, **fields):
-        from tests.support.needs import need_program
-
         began = time.monotonic()
         done = subprocess.run(
-            [need_program("bash"), "-c", command],
+            [needs.bash(), "-c", command],
             cwd=self.cwd,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from realitycheck.evidence.checks.model import KINDS
 from realitycheck.evidence.coverage import covers
 from realitycheck.evidence.freshness import changed_after, describe_result, latest_runs, standing_failures
 from realitycheck.evidence.paths import affects_checks
-from realitycheck.evidence.runs import KINDS, Run
+from realitycheck.evidence.runs import Run
 from realitycheck.evidence.timeline import Version, relative
 from realitycheck.gate.rules.case import Case, Objection, command_of, listing, objection
 
