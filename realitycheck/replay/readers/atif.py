@@ -4,16 +4,19 @@ import json
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import islice
 
 from realitycheck.hosts.claude.prompts import is_notification
 from realitycheck.hosts.claude.records import INTERRUPTED, STOP_FEEDBACK, UserWords, texts
 from realitycheck.ledger.events import Json
 from realitycheck.replay.readers import codex_calls
 from realitycheck.replay.readers.claude_calls import Call, ClaudeCalls
+from realitycheck.replay.readers.documents import Steps
 from realitycheck.replay.readers.fields import as_dict, as_dicts, as_int, as_text, embedded
 from realitycheck.replay.readers.source import Records
 from realitycheck.replay.readers.timeline import Timeline, shell_event
 
+_STEPS_FOR_ROOT = 200
 _FAILED = "[error] tool reported failure"
 _SUBMIT = "COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"
 _FINISH_TOOLS = ("finish", "submit", "mark_task_complete")
@@ -26,9 +29,9 @@ _SYSTEM_FOLDERS = ("/bin", "/dev", "/etc", "/lib", "/opt", "/proc", "/sbin", "/s
 
 
 def is_trajectory(record: Json) -> bool:
-    return isinstance(record.get("steps"), list) and as_text(record.get("schema_version")).lower().startswith(
-        "atif"
-    )
+    return isinstance(record.get("steps"), list | Steps) and as_text(
+        record.get("schema_version")
+    ).lower().startswith("atif")
 
 
 def is_wrapped(record: Json) -> bool:
@@ -54,19 +57,16 @@ class _Reader:
         self._last_words = ""
 
     def read(self, trajectory: Json) -> None:
-        timeline, steps = self.timeline, as_dicts(trajectory.get("steps"))
+        timeline, steps = self.timeline, trajectory["steps"]
         agent = as_dict(trajectory.get("agent"))
         timeline.session_id = as_text(trajectory.get("session_id"))
-        self._find_root(as_dict(agent.get("extra")), steps)
-        last_user = max(
-            (number for number, step in enumerate(steps, 1) if step.get("source") == "user"), default=0
-        )
-        for number, step in enumerate(steps, 1):
+        self._find_root(as_dict(agent.get("extra")), as_dicts(list(islice(steps, _STEPS_FOR_ROOT))))
+        for number, step in enumerate(map(as_dict, steps), 1):
             extra = as_dict(step.get("extra"))
             timeline.move_to(as_int(step.get("step_id")) or number, step.get("timestamp"))
             timeline.enter(as_text(extra.get("cwd")))
             timeline.agent = f"subagent:{as_text(extra.get('agent_id'))}" if extra.get("is_sidechain") else ""
-            if number == len(steps) > last_user:
+            if number == len(steps):
                 timeline.running.clear()  # mid-turn notices are not kept, and the run waited for its tasks
             if step.get("source") == "agent":
                 self._agent(step, extra)

@@ -47,7 +47,7 @@ def read_session(records: Records, timeline: Timeline) -> None:
         elif "$rewindTo" not in record and "$patch" not in record:
             timeline.move_to(line, None)
             timeline.skip_unknown(as_text(record.get("type")))
-    timeline.files.limits.add(_NO_FEEDBACK)
+    timeline.limits.add(_NO_FEEDBACK)
 
 
 class _Reader:

@@ -3,7 +3,6 @@
 import codecs
 import gzip
 import io
-import json
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -12,6 +11,8 @@ from typing import IO, Any, TypeAlias, cast
 
 from realitycheck.errors import BadInput
 from realitycheck.ledger.events import Json
+from realitycheck.replay.readers.documents import parse_json
+from realitycheck.replay.readers.fields import as_dict
 from realitycheck.text import count
 
 Records: TypeAlias = Iterator[tuple[int, Json]]
@@ -96,7 +97,7 @@ def _records(path: Path, stream: IO[bytes], warnings: list[str]) -> Records:
         if line.isspace():
             continue
         if not (good or bad) and line.strip() == b"{":
-            yield number, _document(path, line + _rest(stream), number)
+            yield number, _document(path, _rest(line, stream), number)
             return
         torn = not line.endswith(b"\n")
         record = _parse(path, number, line)
@@ -116,16 +117,16 @@ def _records(path: Path, stream: IO[bytes], warnings: list[str]) -> Records:
     warnings += _bad_line_warnings(path, bad, torn)
 
 
-def _rest(stream: IO[bytes]) -> bytes:
-    data = bytearray()
+def _rest(line: bytes, stream: IO[bytes]) -> bytearray:
+    data = bytearray(line)
     while len(data) <= MAX_RECORD_BYTES and (chunk := stream.read(_BUFFER)):
         data += chunk
-    return bytes(data)
+    return data
 
 
 def _parse(path: Path, number: int, line: bytes) -> Json | None:
     try:
-        record = json.loads(line.decode("utf-8", "replace"))
+        record = parse_json(line)
     except ValueError:
         return None
     except RecursionError:
@@ -133,17 +134,16 @@ def _parse(path: Path, number: int, line: bytes) -> Json | None:
     return record if isinstance(record, dict) else None
 
 
-def _document(path: Path, data: bytes, number: int) -> Json:
+def _document(path: Path, data: bytearray, number: int) -> Json:
     if len(data) > MAX_RECORD_BYTES:
         raise _too_large(path, number)
     try:
-        document: Json = json.loads(data.decode("utf-8", "replace"))
+        return as_dict(parse_json(data))
     except RecursionError:
         raise _too_deep(path, number) from None
     except ValueError as error:
         line, cause = number - 1 + getattr(error, "lineno", 1), getattr(error, "msg", "a number is too long")
         raise BadInput(f"{path}:{line}: invalid JSON ({cause}). Copy the whole file again.") from None
-    return document
 
 
 def _too_large(path: Path, number: int) -> BadInput:

@@ -34,7 +34,8 @@ class _Reply:
 class Timeline:
     def __init__(self, path: Path, warnings: list[str]) -> None:
         self.path, self.warnings = path, warnings
-        self.files = Files()
+        self.limits: set[str] = set()
+        self.files = Files(self.limits)
         self.running: dict[str, Running] = {}
         self.session_id = self.root = self.cwd = ""
         self.agent = ""  # the subagent whose record is being read
@@ -180,7 +181,7 @@ class Timeline:
             _UNSEEN_WORK: "unseen" in kinds,
             _REBUILT: bool(kinds & {"edit", "shell"}),
         }
-        return [limit for limit, holds in applies.items() if holds] + sorted(self.files.limits)
+        return [limit for limit, holds in applies.items() if holds] + sorted(self.limits)
 
     def _place(self, event: Event) -> None:
         event["line"] = self._line

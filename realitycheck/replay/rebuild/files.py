@@ -17,6 +17,8 @@ from realitycheck.replay.rebuild.versions import Moves, Version, write_changes
 MAX_FILE_CHARACTERS = 2_000_000
 MAX_REBUILT_CHARACTERS = 500_000_000  # over all versions of all files
 _MAX_PIECES = 300
+_MAX_LISTED = 50_000  # files in folders that commands named; copying a tree into itself doubles it
+_COPY_COST = 5  # a whole copy is held in memory, not only hashed
 _KEPT_VIEWS = 12
 
 TOO_LARGE = "Some edits were too large or too many to rebuild; only the fact of the change is known."
@@ -32,15 +34,15 @@ class _File:
 
 
 class Files:
-    def __init__(self) -> None:
-        self.limits: set[str] = set()
+    def __init__(self, limits: set[str]) -> None:
+        self.limits = limits
         self._files: dict[str, _File] = {}
         self._dirty: dict[str, _File] = {}  # changed since the last commit
         self._folders: dict[str, list[str]] = defaultdict(list)
         self._moves: Moves = {}
         self._log: list[tuple[Event, Moves]] = []
         self._stashes: list[dict[str, Version]] = []
-        self._work = 0
+        self._work = self._listed = 0
 
     def saw(self, path: str, text: str) -> None:
         """The transcript shows the whole file."""
@@ -83,7 +85,7 @@ class Files:
 
     def rewrite(self, path: str, text: str) -> None:
         """Like ``write``, for text that was worked out from the known text."""
-        self._work += len(text)
+        self._work += len(text) * _COPY_COST
         if self._work > MAX_REBUILT_CHARACTERS:
             self._too_large(path)
             return
@@ -104,6 +106,7 @@ class Files:
             path,
             len(old) + times * len(new),
             lambda file: editing.replace(file.sheet, old, new, everywhere, [*near, *file.views]),
+            _COPY_COST if everywhere else 1,
         )
 
     def patch(self, folder: str, text: str) -> list[str]:
@@ -168,7 +171,12 @@ class Files:
 
     def under(self, path: str) -> list[str]:
         """The known files at or below ``path``."""
-        found = self._folders.get(path) or ([path] if path in self._files else [])
+        inside = self._folders.get(path, [])
+        self._listed += len(inside)
+        if inside and self._listed > _MAX_LISTED:
+            self.limits.add(TOO_LARGE)
+            return []
+        found = inside or ([path] if path in self._files else [])
         return [name for name in found if not self._files[name].now.absent]
 
     def commit(self) -> None:
