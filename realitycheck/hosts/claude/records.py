@@ -6,6 +6,7 @@ import json
 from datetime import datetime
 
 from realitycheck.hosts.claude.prompts import is_notification, tag
+from realitycheck.text import encodable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class UserWords:
         origin, text = self._words(record)
         if not text.strip():
             return []
-        prompt: Prompt = {"kind": "prompt", "origin": origin, "text": text.strip()}
+        prompt: Prompt = {"kind": "prompt", "origin": origin, "text": encodable(text.strip())}
         if isinstance(record.get("uuid"), str):
             prompt["call_id"] = record["uuid"]
         if isinstance(record.get("promptId"), str):

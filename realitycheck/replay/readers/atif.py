@@ -72,6 +72,8 @@ class _Reader:
                 self._agent(step, extra)
             elif step.get("source") == "user" and not timeline.agent:
                 self._user(_block_text("\n".join(texts(step.get("message")))), agent.get("name"))
+            elif step.get("source") not in ("user", "system"):
+                timeline.skip_unknown(as_text(step.get("source")))
 
     def _find_root(self, extra: Json, steps: list[Json]) -> None:
         named = [extra.get("cwd"), *(as_dict(step.get("extra")).get("cwd") for step in steps)]

@@ -209,7 +209,8 @@ def test_a_tree_copied_into_itself_does_not_grow_without_end():
 
 
 COMMANDS = [
-    "rm a.py", "mv a.py b.py", "mv b.py a.py", "cp a.py b.py", "cp b.py a.py", "echo x >> a.py", "echo y > a.py",
+    "rm a.py", "mv a.py b.py", "mv b.py a.py", "cp a.py b.py", "cp b.py a.py", "echo x >> a.py",
+    "echo y > a.py", "cat b.py > a.py",
     "git stash -u", "git stash pop", "git checkout .", "git commit", "perl -pi -e x a.py", "sed -i 1d a.py",
 ]  # fmt: skip
 LINES = st.lists(st.sampled_from(["first_line()\n", "second_line()\n", "}\n", "\n", "x"]), max_size=5).map(
