@@ -8,7 +8,9 @@ from realitycheck.evidence.checks.model import Check
 from realitycheck.evidence.checks.runners import COMMON_VALUES, Runner
 from realitycheck.evidence.shell.state import join
 
-_NOT_TARGETS = frozenset("run r discover related analyse analyze lint true false -".split())
+_NOT_TARGETS = frozenset(
+    ["run", "r", "discover", "related", "analyse", "analyze", "lint", "true", "false", "-"]
+)
 _MANIFEST = r"\.(?:json|toml|xml|gradle|kts|sln|csproj)$|(?:^|/)(?:Makefile|[Jj]ustfile)$"
 
 

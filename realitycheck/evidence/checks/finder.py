@@ -19,12 +19,68 @@ from realitycheck.evidence.shell.state import join
 from realitycheck.ledger.events import Shell
 
 _HOUSEKEEPING = frozenset(
-    "install i ci add remove uninstall update upgrade sync lock init new venv list ls show view info why "
-    "outdated tree version get mod env fetch restore clean config tasks pull images ps".split()
+    [
+        "install",
+        "i",
+        "ci",
+        "add",
+        "remove",
+        "uninstall",
+        "update",
+        "upgrade",
+        "sync",
+        "lock",
+        "init",
+        "new",
+        "venv",
+        "list",
+        "ls",
+        "show",
+        "view",
+        "info",
+        "why",
+        "outdated",
+        "tree",
+        "version",
+        "get",
+        "mod",
+        "env",
+        "fetch",
+        "restore",
+        "clean",
+        "config",
+        "tasks",
+        "pull",
+        "images",
+        "ps",
+    ]
+)
+_SYNTAX_ONLY = (
+    r"py_compile|compileall|json\.tool|(?:ba|z)?sh -n$|node (?:--check|-c)$|(?:ruby|perl) -c$|php -l$"
 )
 _PACKAGE_TOOLS = frozenset(
-    "npm pnpm yarn bun uv poetry pipenv pdm conda mamba micromamba cargo go bundle composer dotnet mise "
-    "rustup playwright docker".split()
+    [
+        "npm",
+        "pnpm",
+        "yarn",
+        "bun",
+        "uv",
+        "poetry",
+        "pipenv",
+        "pdm",
+        "conda",
+        "mamba",
+        "micromamba",
+        "cargo",
+        "go",
+        "bundle",
+        "composer",
+        "dotnet",
+        "mise",
+        "rustup",
+        "playwright",
+        "docker",
+    ]
 )
 
 
@@ -44,6 +100,8 @@ def find_checks(call: Shell, own_commands: Mapping[str, Sequence[str]]) -> list[
     runs = []
     for index, check in checks.items():
         outcome, why_unknown, summary, could_not_start = results[index]
+        if check.needs_summary and (summary is None or summary.passed is None):
+            continue
         runs.append(
             CheckRun(
                 command=script.steps[index].text,
@@ -97,9 +155,14 @@ def _checks(command: str, own: OwnCommands) -> dict[int, Check]:
 
 
 def _accounted_for(step: Step) -> bool:
-    if is_inert(step) or asks_for_information(step.argv) and "--watch" not in step.argv or recognise(step):
+    check = recognise(step)
+    if check:
+        return not check.needs_summary
+    if is_inert(step) or (asks_for_information(step.argv) and "--watch" not in step.argv):
         return True
     operands = [word for word in step.argv[1:] if not word.startswith("-")]
+    if re.match(_SYNTAX_ONLY, " ".join((step.program, *step.argv[1:2]))):
+        return True
     if step.program == "gh":
         return operands[:1] not in (["run"], ["api"], ["workflow"]) and not re.search(
             r"(?i)\b(?:checks|status)|rollup",

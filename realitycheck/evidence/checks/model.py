@@ -17,7 +17,9 @@ class Check(NamedTuple):
     packages: tuple[str, ...] = ()
     formats: frozenset[str] = frozenset()  # what it prints; empty for a script, which may run anything
     quiet: bool = False  # it ends without a summary when all is well
+    tells_failure: bool = False  # a failure always ends with a line that says so
     always_zero: bool = False  # it exits 0 whatever it finds
+    needs_summary: bool = False  # a test file run directly, which counts only if a runner sums it up
     vague: bool = False  # its name, such as "ci", does not say which kinds it runs
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from realitycheck.evidence.checks.attribution import Printed, without_host_notes
 from realitycheck.evidence.checks.formats import FORMATS
 from realitycheck.evidence.checks.model import Check, Outcome, Summary, WhyUnknown
-from realitycheck.evidence.checks.summaries import start_failures, weigh
+from realitycheck.evidence.checks.summaries import Sighting, start_failures, weigh
 from realitycheck.evidence.shell import Script, is_inert
 from realitycheck.evidence.shell.model import contradict, failed, succeeded
 from realitycheck.ledger.events import Shell
@@ -23,6 +23,8 @@ _TROUBLE = (
     r"no such|denied|killed|terminated|traceback|undefined|invalid|aborted|panic|usage)(?![\w/-]|\.\w)"
 )
 _BANNER = r"$|[>$] |\[[\w:-]+\] \$ |yarn run |Done in |Finished in |npm (?:warn|notice)|(?:real|user|sys)\s"
+_CRASH = r"[\w.]*(?:Error|Exception)(?: \[\w+\])?: |(?:error|ERROR|fatal): |Node\.js v\d|.*Segmentation fault"
+_SOURCE_EXCERPT = r"(?m)^[ \t\d]{0,12}[|^]|note: "
 _FAIL_WITHOUT_A_WORD = ("grep", "rg", "test", "[", "which", "command", "diff", "false")
 
 
@@ -48,6 +50,10 @@ def is_running(call: Shell) -> bool:
 
 def _stopped(call: Shell) -> bool:
     return bool(re.search(_STOPPED, f"{call['output'][:400]}\n{call['output'][-400:]}"))
+
+
+def _is_empty_target(seen: Sighting) -> bool:
+    return (seen.format, seen.says) == ("cargo", "empty")
 
 
 class Reading:
@@ -94,12 +100,22 @@ class Reading:
             return Result("fail")
         if said == "pass" and not self._may_hide_failure(index):
             return Result("pass", "", summary)
-        return Result("pass") if self._ended_quietly(index) else Result("unknown", "hidden")
+        if self._saw_the_end(index):
+            if crash := self._crash(index):
+                return Result("fail", "", Summary("fail", frozenset(), crash))
+            if self._ended_quietly(index):
+                return Result("pass")
+        return Result("unknown", "hidden")
 
     def _summary(self, index: int) -> Summary | None:
         check, lines = self._checks[index], self._printed.lines[index]
         if "test" not in check.kinds:
-            return weigh([one for one in lines if one.says != "empty"])
+            return weigh([one for one in lines if one.says != "empty" or one.format == "task runner"])
+        if self._printed.views[index].last_lines and not check.filters:
+            # Cargo stops at the first failing target, so an "ok" at the end speaks for the earlier ones.
+            lines = [
+                one._replace(says="pass", counts=None) if _is_empty_target(one) else one for one in lines
+            ]
         # A test run may build or lint first, and that is no test result.
         lines = [
             one for one in lines if one.says != "pass" or check.vague or "test" in FORMATS[one.format].kinds
@@ -108,8 +124,7 @@ class Reading:
 
     def _after_status_zero(self, index: int) -> Result:
         summary, lines, check = self._summaries[index], self._printed.lines[index], self._checks[index]
-        view = self._printed.views[index]
-        if summary and summary.outcome == "unknown" and not self._end_lost and not view.starts_late:
+        if summary and summary.outcome == "unknown" and not self._end_lost:
             return Result("unknown", "no_tests", summary)
         totals = [one for one in lines if one.counts]
         if totals and totals[-1].says == "fail" and check.formats <= {"maven", "gradle"}:
@@ -165,43 +180,49 @@ class Reading:
             return True
         if self._cut_by_head(index):
             return in_parts or not any(one.counts for one in lines)
-        if view.searched and in_parts:
+        if view.searched is not None and in_parts:
             return not re.search(r"(?i)fail|result|error|test\b|-[AC] ?\d", view.searched)
-        # Playwright lists its failures above the line that counts its passes.
-        said = self._printed.around(index) if any(one.format == "playwright" for one in lines) else ""
-        return (
-            view.starts_late
-            and " flaky" not in said
-            and bool(re.search(r"(?m)^ *[^\s✓✔-].{0,300} › .*\n *\d+ passed", said))
-        )
+        # Playwright lists its failures just above the line that counts its passes.
+        if view.last_lines and any(one.format == "playwright" for one in lines):
+            return not re.search(r"✓|\[\d+/\d+\]|Running \d| flaky|\n\n", self._printed.around(index))
+        return False
 
     def _cut_by_head(self, index: int) -> bool:
-        limit = self._printed.views[index].ends_at
+        limit = self._printed.views[index].first_lines
         return limit is not None and self._printed.lines_around(index) >= limit
 
+    def _saw_the_end(self, index: int) -> bool:
+        """Whether the check ran to its end, and that end is in the output."""
+        view = self._printed.views[index]
+        if self._zero is None or self._end_lost or "timeout " in self._steps[index].text:
+            return False
+        return (
+            view.shown and view.searched is None and not self._cut_by_head(index) and self._surely_ran(index)
+        )
+
+    def _crash(self, index: int) -> str:
+        """The error that the output ends on, if nothing after the check could have printed it."""
+        last_line = self._printed.around(index).rpartition("\n")[2].strip()
+        alone = all(is_inert(step) for step in self._steps[index + 1 :])
+        return one_line(last_line, 120) if alone and re.match(_CRASH, last_line[:300]) else ""
+
     def _ended_quietly(self, index: int) -> bool:
-        """Whether a check that sums nothing up ran to its end, in full view, and reported nothing."""
-        step, check, view = self._steps[index], self._checks[index], self._printed.views[index]
-        if self._zero is None or self._end_lost or "timeout " in step.text or self._cut_by_head(index):
+        """Whether a check that sums nothing up reported nothing."""
+        check, said = self._checks[index], self._printed.around(index)
+        tail = self._printed.views[index].last_lines
+        if all(re.match(_BANNER, line) for line in said.split("\n")):
+            has_run = check.quiet or (bool(said) and not check.formats and "test" not in check.kinds)
+            return has_run and bool(self._zero) and (tail or 3) > 2  # reports may end in blank lines
+        if re.search(_TROUBLE, said):
             return False
-        if not view.shown or view.searched is not None or not self._surely_ran(index):
-            return False
-        said = self._printed.around(index)
-        only_banners = all(re.match(_BANNER, line) for line in said.split("\n"))
-        if not self._zero and only_banners:
-            return False
-        if not check.quiet:
-            return not check.formats and "test" not in check.kinds and bool(said) and only_banners
-        # Any word of a linter's own is a finding, while a build may be chatty.
-        shares_output = any(self._printed.lines[n] for n in self._checks if n != index)
-        chatty = "build" in check.kinds or (shares_output and bool(check.formats))
-        if (
-            view.starts_late
-            and step.program not in ("make", "ninja")
-            and re.search(r"(?m)^[ \t\d]{0,12}[|^]|note: ", said)
-        ):
-            return False  # the end of a compiler's message, whose start may have said "error"
-        return only_banners or (chatty and not re.search(_TROUBLE, said))
+        if check.tells_failure:
+            return "test" not in check.kinds
+        if "build" in check.kinds:
+            # The end of a compiler's message may have lost the start that said "error".
+            return check.quiet and not (tail and re.search(_SOURCE_EXCERPT, said))
+        # Any word of a linter's own is a finding, so these words must be another step's.
+        others = any(self._printed.lines[n] for n in self._checks if n != index)
+        return check.quiet and others and bool(check.formats)
 
     def _surely_ran(self, index: int) -> bool:
         """Whether all that the step depends on is known, or can be taken for granted."""

@@ -27,24 +27,27 @@ _SCRIPT = (
     r"run[-_]?(?:all[-_])?tests?(?:\.\w+)?"
 )
 _SCRIPT_FOLDER = r"(?:^|/)(?:bin|scripts?)/(?:test|lint|typecheck|build)$"
-_TASK_LAUNCHER = r"\b(?:pdm|hatch|pixi|pipenv|rye) run\b"
+_TEST_FILE = r"test_\w+\.(?:py|rb)|tests?\.py|\w+_test\.(?:py|rb)|[\w.-]+\.test\.[cm]?[jt]s"
+_SEPARATORS = str.maketrans(dict.fromkeys("!\"#$%&'()*,-./:;<=>?@[\\]^_`{|}~", " "))
+_NEVER_WITH = frozenset(NEVER_WITH.split())
+_INTERPRETER_VALUES = ("-r", "--require", "--import", "--loader", "--cwd", "--filter", "-d", "-I", "-W", "-X")
+_TELL_FAILURE = ("pnpm", "yarn", "bun", "make", "gmake", "just", "mise", "task")
+_LEADING_OPTIONS = ("-C", "--cwd", "--config", "-f", "--manifest-path")
+_TASK_LAUNCHER = r"\b(?:(?:pdm|hatch|pixi|pipenv|rye|poetry|uv) run|rtk)\b"
 
 
 def may_hold_check(command: str, own: OwnCommands) -> bool:
     """A cheap test that spares most commands the parser."""
-    if own or not _programs().isdisjoint(re.findall(r"[\w+]+", command.lower())):
-        return True
-    return bool(
-        re.search(r"(?:test|lint|typecheck|build)\w{0,5}\.(?:sh|bash|ps1)|run[-_]?(?:all_)?test", command)
-    )
+    words = command.lower().translate(_SEPARATORS).split()
+    return bool(own) or not _programs().isdisjoint(words)
 
 
 @cache
 def _programs() -> frozenset[str]:
-    names = [key.split()[0] for key in (*RUNNERS, *TASK_RUNNERS)]
-    # A hyphenated name is found by its longest part.
-    parts = {max(re.findall(r"[\w+]+", name), key=len) for name in names}
-    return frozenset(parts | {"bin", "script", "scripts", "pdm", "pixi", "pipenv", "rye"})
+    """A word of each name that a check can have."""
+    names = (key.split()[0].translate(_SEPARATORS).split() for key in (*RUNNERS, *TASK_RUNNERS))
+    scripts = "test tests runtest runtests lint typecheck pdm pixi pipenv rye rtk"
+    return frozenset([max(words, key=len) for words in names] + scripts.split())
 
 
 def recognise(step: Step, own: OwnCommands = ()) -> Check | None:
@@ -56,17 +59,22 @@ def recognise(step: Step, own: OwnCommands = ()) -> Check | None:
 
 
 def asks_for_information(argv: Sequence[str]) -> bool:
-    return not set(NEVER_WITH.split()).isdisjoint(argv)
+    if argv[:1] and program_name(argv[0]) == "clang-format":  # whose way to check is --dry-run
+        argv = [word for word in argv if word != "--dry-run"]
+    return "-h" in argv[-1:] or not _NEVER_WITH.isdisjoint(argv)
 
 
 def _without_interpreter(argv: tuple[str, ...]) -> tuple[str, ...]:
     """``manage.py test`` for ``python manage.py test``."""
-    if program_name(argv[0]) in _INTERPRETERS and not {"--test", "-c", "-e", "-n", "-l", "--check"} & {
-        *argv[1:2]
-    }:
-        start = next((n for n, word in enumerate(argv) if n and not word.startswith("-")), 0)
-        if start and "--test" not in argv[:start] and re.search(r"[./]|^artisan$", argv[start]):
-            return argv[start:] if program_name(argv[0]) != "bun" or start == 1 else argv
+    if program_name(argv[0]) not in _INTERPRETERS:
+        return argv
+    if argv[1:2] == ("--run",):
+        return ("npm", "run", *argv[2:])
+    for position, word in enumerate(argv[1:], 1):
+        if word in ("--test", "-c", "-e", "-n", "-l", "--check"):
+            break
+        if not word.startswith("-") and argv[position - 1] not in _INTERPRETER_VALUES:
+            return argv[position:] if re.search(r"[./]|^artisan$", word) else argv
     return argv
 
 
@@ -110,7 +118,8 @@ def _known(argv: Sequence[str], scope: Check) -> Check | None:
             return _known(rest, invocation.check)
         if task != "build" and (task in ("turbo", "nx", "lerna") or _row(task, rest)):
             return _known((task, *rest), invocation.check)
-    return task_checks(runner, invocation, argv[1:])
+    scope = invocation.check._replace(tells_failure=program in _TELL_FAILURE)
+    return task_checks(runner, invocation._replace(check=scope), argv[1:])
 
 
 def _row(program: str, arguments: Sequence[str]) -> tuple[str, Runner, Sequence[str]] | None:
@@ -129,9 +138,6 @@ def _row(program: str, arguments: Sequence[str]) -> tuple[str, Runner, Sequence[
     return None
 
 
-_LEADING_OPTIONS = ("-C", "--cwd", "--config", "-f", "--manifest-path")
-
-
 def _direct(key: str, runner: Runner, arguments: Sequence[str], scope: Check) -> Check | None:
     words = {word.partition("=")[0] for word in arguments}
     if words & {*runner.never_with.split()} or (runner.only_with and not words & {*runner.only_with.split()}):
@@ -143,7 +149,7 @@ def _direct(key: str, runner: Runner, arguments: Sequence[str], scope: Check) ->
         runner=name,
         kinds=frozenset(runner.kinds.split()),
         formats=frozenset(runner.formats.split()),
-        quiet=runner.quiet,
+        quiet=runner.quiet or (runner.formats in ("rustc", "ruff") and bool(words & {"-q", "--quiet"})),
         always_zero=runner.formats == "gofmt" or "--exit-zero" in words,
     )
     check = narrowed(check, runner, arguments)
@@ -156,7 +162,9 @@ def _by_mode(check: Check, words: set[str]) -> Check:
     """The runners whose arguments change what they check."""
     if (check.runner, True) in (("cargo:test", "--no-run" in words), ("go:test", "-c" in words)):
         formats = check.formats & {"rustc", "gobuild"}
-        return check._replace(runner=f"{check.runner}:build", kinds=frozenset({"build"}), formats=formats)
+        return check._replace(
+            runner=f"{check.runner}:build", kinds=frozenset({"build"}), formats=formats, quiet="-c" in words
+        )
     if check.runner == "tsc" and words & {"-b", "--build", "--outDir"} and "--noEmit" not in words:
         return check._replace(kinds=check.kinds | {"build"})
     if check.runner in ("xcodebuild", "cmake", "ninja") and words & {
@@ -175,6 +183,12 @@ def _by_mode(check: Check, words: set[str]) -> Check:
 def _script(argv: tuple[str, ...], scope: Check, text: str) -> Check | None:
     """A script or a launcher's task whose name leaves no doubt, such as ``./run_tests.sh``."""
     name = program_name(argv[0])
+    if re.fullmatch(_TEST_FILE, name):
+        targets, filters = (join(".", argv[0]),), tuple(word for word in argv[1:] if word != "-v")
+        kinds = frozenset({"test"})
+        return scope._replace(
+            runner="script", kinds=kinds, targets=targets, filters=filters, needs_summary=True
+        )
     is_task = "/" not in argv[0] and "." not in name and re.search(_TASK_LAUNCHER, text)
     if not (is_task or re.fullmatch(_SCRIPT, name) or re.search(_SCRIPT_FOLDER, argv[0])):
         return None

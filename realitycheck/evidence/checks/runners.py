@@ -21,7 +21,7 @@ class Runner(NamedTuple):
 
 
 NEVER_WITH = (
-    "--help -h -help --version -version --collect-only --collectonly --dry-run --list --list-tests "
+    "--help -help --version -version --collect-only --collectonly --dry-run --list --list-tests "
     "--listTests --init --showConfig --show-config --print-config --watch --watchAll"
 )
 COMMON_VALUES = (
@@ -195,11 +195,23 @@ RUNNERS: dict[str, Runner] = {
     "dotnet format": _LINT._replace(only_with="--verify-no-changes"),
     **{
         f"{name} build": _BUILD
-        for name in "zig dune stack cabal bazel flutter forge lake docker podman".split()
+        for name in ["zig", "dune", "stack", "cabal", "bazel", "flutter", "forge", "lake", "docker", "podman"]
     },
     **{
         f"{name} test": _TEST
-        for name in "zig dune stack cabal bazel flutter forge dart meson mix lein".split()
+        for name in [
+            "zig",
+            "dune",
+            "stack",
+            "cabal",
+            "bazel",
+            "flutter",
+            "forge",
+            "dart",
+            "meson",
+            "mix",
+            "lein",
+        ]
     },
     **dict.fromkeys(("meson compile", "mix compile", "docker-compose build"), _BUILD),
     **dict.fromkeys(

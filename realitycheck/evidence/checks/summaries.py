@@ -23,7 +23,7 @@ _SPREAD = (
     (" pass ", r"(?m)(?:(?<=[#ℹ] )(pass \d{1,9}|fail 0|cancelled 0))\n(?=[#ℹ] (?:fail|cancelled 0|skipped))"),
     (
         " pass\n",
-        r"(?m)(\d (?:pass|skip|todo|filtered out))\n ?(?=\d{1,9} (?:fail|skip|todo|filtered))",
+        r"(?m)(\d (?:pass|skip|todo|filtered out))\n {0,8}(?=\d{1,9} (?:fail|skip|todo|filtered))",
     ),
 )
 _COUNT_WORDS = {
@@ -44,7 +44,14 @@ class Sighting(NamedTuple):
 
 def clean(output: str) -> str:
     """``output`` without colours, with one kind of line end, and with each summary on one line."""
-    text = without_escapes(output).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n") + "\n"
+    text = (
+        without_escapes(output)
+        .replace("\u2009", " ")
+        .replace("\r\n", "\n")
+        .replace("\r", "\n")
+        .removesuffix("\n")
+        + "\n"
+    )
     for needle, pattern in _SPREAD:
         if needle in text:
             text = re.sub(pattern, lambda found: found[1].strip() + ", ", text)
@@ -90,14 +97,18 @@ def weigh(seen: Sequence[Sighting]) -> Summary | None:
         one for one in seen if one.says == "sign" and one.position > last_pass
     ]
     empties = [one for one in seen if one.says == "empty"]
-    if empties and not any(one.counts or one.format == "go" for one in passes):
+    if empties and not any(one.counts or one.format in ("go", "cargo") for one in passes):
         passes = []  # a build tool's "success" is not a test result
     deciding = fails or passes or empties
     if not deciding:
         return None
     quoted = max(
         reversed(deciding),
-        key=lambda one: (any(one.counts or ()), one.format != "task runner", len(one.line) > 4),
+        key=lambda one: (
+            any(one.counts or ()),
+            one.format != "task runner",
+            bool(re.search(r"\d", one.line)),
+        ),
     )
     # Two formats can read the same line.
     counts = {one.position: one.counts for one in seen if one.counts}.values()

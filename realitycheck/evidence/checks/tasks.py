@@ -88,9 +88,24 @@ TASK_RUNNERS = {
 }
 _BUILT_IN = ("ci", "install", "i", "add", "audit", "why", "view", "info", "outdated", "tasks", "doctor")
 
-_NOT_A_CHECK = frozenset(
-    "watch dev serve start clean install setup deploy publish deps dependencies generate gen seed "
-    "help list open report init prepare up down".split()
+_NEVER_A_CHECK = frozenset(
+    ["watch", "serve", "clean", "install", "setup", "deps", "generate", "gen", "seed", "report", "open"]
+)
+_OTHER_VERBS = frozenset(
+    [
+        "dev",
+        "start",
+        "deploy",
+        "publish",
+        "dependency",
+        "help",
+        "list",
+        "init",
+        "prepare",
+        "up",
+        "down",
+        "update",
+    ]
 )
 _WORDS = {
     "typecheck": "typecheck typechecks typechecking tsc types type typings typing mypy pyright tsd dtslint",
@@ -99,11 +114,9 @@ _WORDS = {
     "build": "build rebuild compile bundle assemble",
     "test": "test tests unittest unittests testsuite runtests spec specs e2e pytest jest vitest mocha coverage cov",
 }
-_FORMATTERS = frozenset("fmt format formatting prettier spotless style".split())
-_VAGUE = frozenset("check checks ci verify qa precommit preflight".split())
-_MAKE_BUILDS = (
-    r"(?:all|world|default|release|debug|opt|bootstrap|lib\w*)(?:\.opt)?$|.*(?:\.(?:o|so|a|exe|bin|elf)$|/)"
-)
+_FORMATTERS = frozenset(["fmt", "format", "formatting", "prettier", "spotless", "style"])
+_VAGUE = frozenset(["check", "checks", "ci", "verify", "qa", "precommit", "preflight"])
+_MAKE_BUILDS = r"(?:all|world|default|release|debug|opt|bootstrap|lib\w*)(?:\.opt)?$|.*/"
 _LIFECYCLE = {
     "mvn": dict.fromkeys(("package", "verify", "install"), "build test") | {"test-compile": "build"},
     "gradle": {"build": "build test", "check": "test lint", "classes": "build", "testClasses": "build"},
@@ -130,7 +143,7 @@ def read_invocation(runner: TaskRunner, arguments: Sequence[str], scope: Check) 
             scope = scope._replace(filters=(*scope.filters, f"{option} {value}".strip()))
         elif option in ("--target", "--targets") and value:
             tasks += value.split(",")
-        elif option or (not tasks and value in runner.verbs.split()) or "=" in value or value.isdigit():
+        elif option or (not tasks and value in runner.verbs.split()) or re.search(r"=|^\d+$|^\$\(", value):
             continue
         elif tasks and not runner.several:
             rest.append(value)
@@ -143,9 +156,9 @@ def task_checks(runner: TaskRunner, invocation: Invocation, arguments: Sequence[
     scope, tasks, rest = invocation
     if not tasks or set(runner.never_with.split()).intersection(arguments):
         return None
-    if not runner.several and tasks[0] in _BUILT_IN and not set(runner.verbs.split()).intersection(arguments):
+    if runner.verbs and tasks[0] in _BUILT_IN and not set(runner.verbs.split()).intersection(arguments):
         return None
-    if runner.family == "gradle":
+    if runner.family in ("gradle", "nx") and any(":" in task for task in tasks):
         projects = [task.rpartition(":")[0].strip(":") for task in tasks]
         scope = scope._replace(packages=tuple(dict.fromkeys(filter(None, projects))))
         tasks = [task.rpartition(":")[2] for task in tasks]
@@ -163,7 +176,9 @@ def task_checks(runner: TaskRunner, invocation: Invocation, arguments: Sequence[
         runner=f"{runner.family}:{'+'.join(named)}",
         kinds=kinds,
         formats=frozenset(runner.formats.split()),
-        quiet=runner.family == "make" and kinds == {"build"},
+        quiet=(runner.family == "make" and kinds == {"build"})
+        or (runner.family in ("mvn", "gradle") and bool({"-q", "--quiet"}.intersection(arguments))),
+        tells_failure=scope.tells_failure and not {"-s", "--silent", "-q", "--quiet"}.intersection(arguments),
         vague=any(is_vague(task) for task in named),
     )
     return narrowed(check, RUNNERS["jasmine" if "test" in kinds else "eslint"], rest)
@@ -172,7 +187,7 @@ def task_checks(runner: TaskRunner, invocation: Invocation, arguments: Sequence[
 def kinds_by_name(name: str) -> frozenset[str]:
     """What a script called ``name`` checks: "test:unit" tests, and "test:types" checks types."""
     words = _words(name)
-    if _NOT_A_CHECK.intersection(words):
+    if _is_other_work(words):
         return frozenset()
     kinds = {kind for kind, known in _WORDS.items() if set(known.split()).intersection(words)}
     if _FORMATTERS.intersection(words):
@@ -184,6 +199,10 @@ def kinds_by_name(name: str) -> frozenset[str]:
 
 def is_vague(name: str) -> bool:
     return set(_words(name)) <= _VAGUE | {"all", "full", "validate", "run", "sh"}
+
+
+def _is_other_work(words: list[str]) -> bool:
+    return not words or words[0] in _OTHER_VERBS or not _NEVER_A_CHECK.isdisjoint(words)
 
 
 def _words(name: str) -> list[str]:
@@ -198,12 +217,14 @@ def _selects(word: str) -> bool:
 def _kinds(runner: TaskRunner, task: str, arguments: Sequence[str]) -> frozenset[str]:
     if task in _LIFECYCLE.get(runner.family, ()):
         return frozenset(_LIFECYCLE[runner.family][task].split())
+    if re.search(r"\.(?:[cm]?[jt]sx?|o|so|a|exe|bin|elf)$", task):  # a file, to be made or to be run
+        return frozenset({"build"} if runner.family == "make" else ())
     kinds = kinds_by_name(task)
-    if kinds or runner.family not in ("make", "gradle") or _NOT_A_CHECK.intersection(_words(task)):
+    if kinds or runner.family not in ("make", "gradle") or _is_other_work(_words(task)):
         return kinds
     if runner.family == "gradle":
         return frozenset({"build"} if task.endswith(("jar", "Jar")) else ())
-    if any("test" in kinds_by_name(word) for word in arguments if "=" not in word):
-        return frozenset({"test"}) if "-C" in arguments else kinds
+    if "-C" in arguments[:-1] and "test" in kinds_by_name(arguments[arguments.index("-C") + 1]):
+        return frozenset({"test"})
     builds = re.match(_MAKE_BUILDS, task) or any(word.startswith("-j") for word in arguments)
     return frozenset({"build"} if builds else ())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from realitycheck.evidence.shell import Script, Step
-from realitycheck.evidence.shell.model import PIPED, SHOWN, both
+from realitycheck.evidence.shell.model import CAPTURED, PIPED, SHOWN, both
 
 _COPIES = ("cat", "tee", "less", "more", "nl", "ts", "col")
 _SEARCHES = ("grep", "egrep", "rg")
@@ -16,8 +16,8 @@ class View(NamedTuple):
     """How a step's output reached the screen."""
 
     shown: bool = True
-    ends_at: int | None = None  # the lines that head lets through
-    starts_late: bool = False  # after tail
+    first_lines: int | None = None  # the lines that head lets through
+    last_lines: int | None = None  # the lines that tail lets through
     searched: str | None = None  # the pattern that picked the lines; "" for a filter we cannot follow
     last_step: int = 0  # the step that printed it
 
@@ -28,6 +28,8 @@ def view_of(script: Script, index: int) -> View:
         # Most compilers and some test runners report on stderr.
         return view if step.stderr in (SHOWN, PIPED) else view._replace(searched="")
     while step.stdout != SHOWN:
+        if step.stdout == CAPTURED:  # any later step may print any part of it
+            return view._replace(searched="", last_step=len(script.steps))
         reader = (
             step.piped_to[0] if step.stdout == PIPED and step.piped_to else _reader(script, view.last_step)
         )
@@ -53,11 +55,11 @@ def _through(step: Step, view: View) -> View:
     words = " ".join(step.argv[1:])
     if step.program in _COPIES or (step.program == "sed" and words.lstrip("-Er ").startswith("s")):
         return view
+    count = re.search(r"(?:^|[ n=-])(\d{1,9})\b", words)
     if step.program == "tail" or "-Last" in step.argv:
-        return view._replace(starts_late=True)
+        return view._replace(last_lines=int(count[1]) if count else 10)
     if step.program == "head" and "c" not in options:
-        lines = re.search(r"(?:^|[ n=-])(\d{1,9})\b", words)
-        return view._replace(ends_at=int(lines[1]) if lines else 10)
+        return view._replace(first_lines=int(count[1]) if count else 10)
     if step.program in _SEARCHES and "v" in options and not re.search(r"(?i)err|fail|TS|\.\w|/", words):
         return view
     return view._replace(searched=words if step.program in _SEARCHES and "v" not in options else "")

@@ -6,28 +6,227 @@ from collections.abc import Sequence
 from realitycheck.evidence.shell.model import Step, program_name
 
 _EDITORS = frozenset(
-    "mv rm cp patch apply_patch touch truncate ln install rsync unzip dd ed ex sd sponge unlink dos2unix "
-    "black isort autopep8 yapf autoflake pyupgrade rustfmt swiftformat shfmt 2to3 protoc".split()
+    [
+        "mv",
+        "rm",
+        "cp",
+        "patch",
+        "apply_patch",
+        "touch",
+        "truncate",
+        "ln",
+        "install",
+        "rsync",
+        "unzip",
+        "dd",
+        "ed",
+        "ex",
+        "sd",
+        "sponge",
+        "unlink",
+        "dos2unix",
+        "black",
+        "isort",
+        "autopep8",
+        "yapf",
+        "autoflake",
+        "pyupgrade",
+        "rustfmt",
+        "swiftformat",
+        "shfmt",
+        "2to3",
+        "protoc",
+    ]
 )
 _READERS = frozenset(
-    ": true false echo printf cd pushd popd pwd set unset export source . test [ sleep wait trap read break "
-    "continue ls tree cat bat head tail less more nl tac grep egrep fgrep rg ag ack fd find sed awk gawk cut "
-    "tr sort uniq wc column paste join fold rev tee xargs jq yq od xxd hexdump strings file stat du df which "
-    "whereis type command hash basename dirname realpath readlink date env printenv whoami id uname hostname "
-    "nproc free uptime ps pgrep top lsof kill pkill killall jobs disown mkdir rmdir mktemp chmod chown tar "
-    "gzip gunzip zip seq yes clear man ldd ldconfig nm objdump readelf base64 md5sum sha256sum shasum git "
-    "apt apt-get apt-cache dpkg apk yum dnf brew pip gem venv virtualenv gofmt goimports prettier open "
-    "ulimit umask alias shopt exec".split()
+    [
+        ":",
+        "true",
+        "false",
+        "echo",
+        "printf",
+        "cd",
+        "pushd",
+        "popd",
+        "pwd",
+        "set",
+        "unset",
+        "export",
+        "source",
+        ".",
+        "test",
+        "[",
+        "sleep",
+        "wait",
+        "trap",
+        "read",
+        "break",
+        "continue",
+        "ls",
+        "tree",
+        "cat",
+        "bat",
+        "head",
+        "tail",
+        "less",
+        "more",
+        "nl",
+        "tac",
+        "grep",
+        "egrep",
+        "fgrep",
+        "rg",
+        "ag",
+        "ack",
+        "fd",
+        "find",
+        "sed",
+        "awk",
+        "gawk",
+        "cut",
+        "tr",
+        "sort",
+        "uniq",
+        "wc",
+        "column",
+        "paste",
+        "join",
+        "fold",
+        "rev",
+        "tee",
+        "xargs",
+        "jq",
+        "yq",
+        "od",
+        "xxd",
+        "hexdump",
+        "strings",
+        "file",
+        "stat",
+        "du",
+        "df",
+        "which",
+        "whereis",
+        "type",
+        "command",
+        "hash",
+        "basename",
+        "dirname",
+        "realpath",
+        "readlink",
+        "date",
+        "env",
+        "printenv",
+        "whoami",
+        "id",
+        "uname",
+        "hostname",
+        "nproc",
+        "free",
+        "uptime",
+        "ps",
+        "pgrep",
+        "top",
+        "lsof",
+        "kill",
+        "pkill",
+        "killall",
+        "jobs",
+        "disown",
+        "mkdir",
+        "rmdir",
+        "mktemp",
+        "chmod",
+        "chown",
+        "tar",
+        "gzip",
+        "gunzip",
+        "zip",
+        "seq",
+        "yes",
+        "clear",
+        "man",
+        "ldd",
+        "ldconfig",
+        "nm",
+        "objdump",
+        "readelf",
+        "base64",
+        "md5sum",
+        "sha256sum",
+        "shasum",
+        "git",
+        "apt",
+        "apt-get",
+        "apt-cache",
+        "dpkg",
+        "apk",
+        "yum",
+        "dnf",
+        "brew",
+        "pip",
+        "gem",
+        "venv",
+        "virtualenv",
+        "gofmt",
+        "goimports",
+        "prettier",
+        "open",
+        "ss",
+        "netstat",
+        "ulimit",
+        "umask",
+        "alias",
+        "shopt",
+        "exec",
+    ]
 )
 _GIT_EDITS = frozenset(
-    "checkout switch restore apply am stash reset revert merge rebase pull cherry-pick clean mv rm".split()
+    [
+        "checkout",
+        "switch",
+        "restore",
+        "apply",
+        "am",
+        "stash",
+        "reset",
+        "revert",
+        "merge",
+        "rebase",
+        "pull",
+        "cherry-pick",
+        "clean",
+        "mv",
+        "rm",
+    ]
 )
 _ONLY_LOOKS = frozenset(
-    "--check --check-only -check --diff --dry-run --list-different --verify-no-changes --lint".split()
+    [
+        "--check",
+        "--check-only",
+        "-check",
+        "--diff",
+        "--dry-run",
+        "--list-different",
+        "--verify-no-changes",
+        "--lint",
+    ]
 )
 _FIX_FLAGS = frozenset(
-    "--fix --write --apply --apply-unsafe --in-place --autocorrect --autocorrect-all --auto-correct "
-    "--fix-only --update-snapshots --updateSnapshot --snapshot-update".split()
+    [
+        "--fix",
+        "--write",
+        "--apply",
+        "--apply-unsafe",
+        "--in-place",
+        "--autocorrect",
+        "--autocorrect-all",
+        "--auto-correct",
+        "--fix-only",
+        "--update-snapshots",
+        "--updateSnapshot",
+        "--snapshot-update",
+    ]
 )
 _SHORT_FIX_FLAGS = {
     **dict.fromkeys(("gofmt", "goimports", "gofumpt", "prettier"), "-w"),
@@ -36,6 +235,37 @@ _SHORT_FIX_FLAGS = {
     "rubocop": "-a -A",
     "find": "-delete",
 }
+_TOOLS_WITH_TASKS = frozenset(
+    [
+        "npm",
+        "pnpm",
+        "yarn",
+        "bun",
+        "deno",
+        "turbo",
+        "nx",
+        "biome",
+        "dprint",
+        "cargo",
+        "go",
+        "golangci-lint",
+        "ruff",
+        "hatch",
+        "poe",
+        "mise",
+        "task",
+        "rake",
+        "composer",
+        "dotnet",
+        "terraform",
+        "buf",
+        "prisma",
+        "zig",
+        "dart",
+        "mix",
+        "swift",
+    ]
+)
 _INTERPRETERS = ("python", "node", "ruby", "perl", "php", "bun", "deno", "tsx")
 _WRITING_CODE = (
     r"""open\([^\n]{0,200}?["'][wax][bt+]{0,2}["']|\.write_(?:text|bytes)\(|(?:write|append)File|"""
@@ -84,7 +314,10 @@ def is_inert(step: Step) -> bool:
     """Whether the step only reads, prints or moves files, and runs none of the project's code."""
     if step.program == "find" and "-exec" in step.argv[:-1]:
         return program_name(step.argv[step.argv.index("-exec") + 1]) in _READERS | _EDITORS
-    return not step.argv or step.program in _READERS or step.program in _EDITORS
+    if not step.argv:
+        return True
+    projects_own = "/" in step.argv[0] and "bin/" not in step.argv[0]  # such as ./test
+    return not projects_own and (step.program in _READERS or step.program in _EDITORS)
 
 
 def git_verb(arguments: Sequence[str]) -> Sequence[str]:
@@ -110,6 +343,8 @@ def _git_edits(arguments: Sequence[str]) -> bool:
 def _task_names(step: Step, operands: list[str]) -> list[str]:
     if step.program in ("make", "just", "mvn", "mvnw", "gradle", "gradlew"):
         return operands
+    if step.program not in _TOOLS_WITH_TASKS:
+        return []
     return operands[:2] if operands[:1] in (["run"], ["mod"], ["task"]) else operands[:1]
 
 

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 from realitycheck.evidence.shell import heredocs, syntax
 from realitycheck.evidence.shell.launchers import unwrap
 from realitycheck.evidence.shell.model import (
+    ANYTHING,
+    CAPTURED,
     NEVER,
     PIPED,
     Facts,
@@ -52,7 +54,7 @@ def read_script(command: str) -> Script:
         status = walk.source(command.replace("\r\n", "\n"), shell, 0).merge(shell.exits)
     except (_TooLarge, RecursionError):
         status, walk.understood = NEVER, False
-    return Script(tuple(walk.steps), status if walk.understood else Status(0, 0), walk.understood)
+    return Script(tuple(walk.steps), status if walk.understood else ANYTHING, walk.understood)
 
 
 class _Walk:
@@ -94,10 +96,11 @@ class _Walk:
             elif pipeline.after == "||":
                 facts, status = status.if_nonzero, Status(status.if_zero, None)
             shell.tested = tested or pipeline.negated or pipeline is not pipelines[-1]
+            before = dict(shell.statuses)
             ran = self._pipeline(pipeline, shell, facts)
+            shell.keep_where_skipped(before, status.regardless)
             # Bash does not exit for a group as such, only for the commands inside it.
-            alone = pipeline.commands[0].node.type if len(pipeline.commands) == 1 else "subshell"
-            if shell.errexit and not shell.tested and not alone.endswith("_statement"):
+            if shell.errexit and not shell.tested and not _is_group(pipeline):
                 shell.exits = shell.exits.merge(ran._replace(if_zero=None))
                 ran = Status(ran.if_zero, None)
             status = shell.statuses["?"] = status.merge(ran)
@@ -112,8 +115,7 @@ class _Walk:
         status = parts[-1]
         for part in parts[:-1] if shell.pipefail else ():
             status = status.merge(part)._replace(if_zero=both(status.if_zero, part.if_zero))
-        for position, part in enumerate(parts):
-            shell.statuses[f"PIPESTATUS[{position}]"] = shell.statuses[f"pipestatus[{position + 1}]"] = part
+        shell.set_pipe_statuses(() if _is_group(pipeline) else parts)
         return Status(status.if_nonzero, status.if_zero) if pipeline.negated else status
 
     def _piped(self, pipeline: Pipeline, shell: Shell, facts: Facts) -> list[Status]:
@@ -141,7 +143,9 @@ class _Walk:
         expander = self._expander(shell, facts)
         # The grammar files the words after a redirect's target under the redirect.
         strays = [word for one in own + command.redirects for word in _redirect(one, shell, expander)]
-        if node.type in ("command", "redirected_statement"):
+        if node.type == "command" and not source_of(node.child_by_field_name("name")):
+            status = self._assign(node, shell, facts)
+        elif node.type in ("command", "redirected_statement"):
             status = self._simple([*node.named_children, *strays], shell, facts)
         else:
             status = self._compound(node, shell, facts)
@@ -151,7 +155,7 @@ class _Walk:
     def _expander(self, shell: Shell, facts: Facts) -> Expander:
         def substitute(node: Node) -> None:
             child = shell.fork()
-            child.streams.stdout, child.streams.writes, child.errexit = "&captured", (), False
+            child.streams.stdout, child.streams.writes, child.errexit = CAPTURED, (), False
             shell.statuses["$()"] = self._block(node.children, child, facts).merge(child.exits)
 
         return Expander(shell.variables, substitute)
@@ -181,12 +185,8 @@ class _Walk:
         """``[ $? -eq 0 ]`` passes a status on; any other test may go either way."""
         compared = re.fullmatch(r"\[\[? (\S+) (-eq|==?|-ne|!=) \"?0\"? \]\]?", written)
         if compared and (seen := shell.status_in(compared[1])):
-            zero, nonzero = both(facts, seen.if_zero), both(facts, seen.if_nonzero)
-            return (
-                Status(nonzero, zero)
-                if compared[2] in ("-ne", "!=")
-                else Status(zero, nonzero, seen.suspects)
-            )
+            seen = seen.given(facts)
+            return Status(seen.if_nonzero, seen.if_zero) if compared[2] in ("-ne", "!=") else seen
         return self._record(Step(("test",), shell.directory, text=written), facts)
 
     def _assign(self, node: Node, shell: Shell, facts: Facts) -> Status:
@@ -199,7 +199,7 @@ class _Walk:
                 shell.variables[name] = f"${{{name}}}" if status else text
                 shell.statuses.pop(name, None)
                 if status:
-                    shell.statuses[name] = status
+                    shell.statuses[name] = status.given(facts)
         captured = shell.statuses.pop("$()", None)
         return captured if captured and node.type != "declaration_command" else Status(facts, None)
 
@@ -303,7 +303,7 @@ class _Walk:
         elif program in ("break", "continue"):
             shell.jumps = Status(facts, None)
         elif program == "trap" and re.search(r"\bexit\b", " ".join(arguments[:1])):
-            shell.exits = Status(0, 0)
+            shell.exits = ANYTHING
         status = self._record(step, facts)
         if step.text.startswith("exec ") and program != "exec":
             shell.exits, status = shell.exits.merge(status), NEVER
@@ -318,6 +318,11 @@ class _Walk:
         return Status(if_zero, both(facts, failed(index)), 0 if facts is None else failed(index))
 
 
+def _is_group(pipeline: Pipeline) -> bool:
+    """Whether it is one "{ }", "if", "case" or loop, which runs in the present shell."""
+    return len(pipeline.commands) == 1 and pipeline.commands[0].node.type.endswith("_statement")
+
+
 def _exit_status(step: Step, shell: Shell, facts: Facts) -> Status:
     code = step.argv[1] if len(step.argv) > 1 else "$?"
     last = shell.statuses.get("?", Status(facts, None))
@@ -325,8 +330,7 @@ def _exit_status(step: Step, shell: Shell, facts: Facts) -> Status:
         return Status(facts, None)
     if re.fullmatch(r"[1-9]\d?|1\d\d", code):
         return Status(None, facts, last.suspects)
-    passed_on = last if code == "$?" else shell.statuses.get(code.strip("${}"), Status(0, 0))
-    return Status(both(facts, passed_on.if_zero), both(facts, passed_on.if_nonzero), passed_on.suspects)
+    return (last if code == "$?" else shell.statuses.get(code.strip("${}"), ANYTHING)).given(facts)
 
 
 def _inline_script(step: Step) -> str | None:

@@ -94,7 +94,7 @@ def unwrap(argv: Sequence[str]) -> Launch:
 
 def _peel(launch: Launch) -> Launch | None:
     name, rest = program_name(launch.argv[0]), launch.argv[1:]
-    if name == "python":
+    if name == "python" or (launch.argv[0].startswith("$") and rest[:1] == ("-m",)):
         return launch._replace(argv=_python_module(rest))
     if name in ("mise", "nix", "fnm") and rest[:1] in (("exec",), ("x",), ("develop",), ("shell",)):
         start = next((i for i, word in enumerate(rest) if word in ("--", "-c", "--command")), len(rest))

@@ -10,6 +10,7 @@ Facts: TypeAlias = int | None
 
 SHOWN = "&shown"
 PIPED = "&piped"
+CAPTURED = "&captured"  # by $(...)
 NOWHERE = "/dev/null"
 
 
@@ -27,7 +28,7 @@ def either(one: Facts, other: Facts) -> Facts:
 
 
 def both(one: Facts, other: Facts) -> Facts:
-    return None if one is None or other is None else one | other
+    return None if one is None or other is None or contradict(one, other) else one | other
 
 
 def contradict(facts: int, others: int) -> bool:
@@ -45,6 +46,9 @@ class Status(NamedTuple):
     def regardless(self) -> Facts:
         return either(self.if_zero, self.if_nonzero)
 
+    def given(self, facts: Facts) -> "Status":
+        return Status(both(self.if_zero, facts), both(self.if_nonzero, facts), self.suspects)
+
     def merge(self, other: "Status") -> "Status":
         return Status(
             either(self.if_zero, other.if_zero),
@@ -54,6 +58,7 @@ class Status(NamedTuple):
 
 
 NEVER = Status(None, None)
+ANYTHING = Status(0, 0)
 
 
 class Redirect(NamedTuple):

@@ -7,7 +7,7 @@ import posixpath
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from realitycheck.evidence.shell.model import NEVER, NOWHERE, SHOWN, Redirect, Status
+from realitycheck.evidence.shell.model import ANYTHING, NEVER, NOWHERE, SHOWN, Facts, Redirect, Status
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,7 +30,7 @@ class Streams:
         self.writes: tuple[Redirect, ...] = ()
 
     def redirect(self, descriptor: str, operator: str, target: str) -> None:
-        if operator == ">&" and target in ("1", "2") or target in ("/dev/stdout", "/dev/stderr"):
+        if (operator == ">&" and target in ("1", "2")) or target in ("/dev/stdout", "/dev/stderr"):
             target = self.stdout if target in ("1", "/dev/stdout") else self.stderr
         elif operator == ">&-" or target.isdigit() or target.lower() in ("nul", "$null", NOWHERE):
             target = NOWHERE
@@ -92,6 +92,17 @@ class Shell:
                     self.errexit = word[0] == "-"
                 if "pipefail" in named:
                     self.pipefail = word[0] == "-"
+
+    def set_pipe_statuses(self, parts: Sequence[Status]) -> None:
+        self.statuses = {name: status for name, status in self.statuses.items() if "[" not in name}
+        for position, part in enumerate(parts):
+            self.statuses[f"PIPESTATUS[{position}]"] = self.statuses[f"pipestatus[{position + 1}]"] = part
+
+    def keep_where_skipped(self, before: dict[str, Status], skipped: Facts) -> None:
+        """On the path that skipped a command, saved statuses still hold what they held ``before``."""
+        for name, status in self.statuses.items() if skipped is not None else ():
+            if status is not before.get(name):
+                self.statuses[name] = status.merge(before.get(name, ANYTHING).given(skipped))
 
     def status_in(self, word: str) -> Status | None:
         """The exit status that an expansion in ``word`` stands for."""
