@@ -88,7 +88,8 @@ def _follow_verdict(case: Case, judgement: Judgement) -> _Result:
         return _Result("waiting", cause=stop["running"][0]["description"])
     if verdict["stop"] == "handoff":
         return _Result("handed_back", (*ruling.findings, *ruling.doubts), cause=verdict["summary"])
-    if verdict["stop"] != "finished":
+    is_all_met = {item["status"] for item in verdict["requirements"]} == {"met"}
+    if verdict["stop"] == "question" or (verdict["stop"] == "needless_question" and not is_all_met):
         return _Result("needs_user")
     return _Result("complete", notes=tuple(ruling.notes))
 

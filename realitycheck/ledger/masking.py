@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from realitycheck.ledger.redact import mentions_secret_file, redact
+import re
+
+from realitycheck.ledger.redact import is_secret_file, mentions_secret_file, redact
 from realitycheck.text import both_ends, encodable
 
 TYPE_CHECKING = False
@@ -21,6 +23,8 @@ def masked(event: Event) -> Event:
     fields: Any = dict(event)
     if event["kind"] == "shell" and event["output"] and mentions_secret_file(event["command"]):
         fields["output"] = WITHHELD
+    if event["kind"] == "shell":
+        fields["command"] = without_written_secrets(event["command"])
     for name, value in fields.items():
         if name in CHARACTER_LIMITS and isinstance(value, str):
             value = _clipped(value, CHARACTER_LIMITS[name])
@@ -28,6 +32,25 @@ def masked(event: Event) -> Event:
             fields[name] = masked_value(value)
     result: Event = fields
     return result
+
+
+def without_written_secrets(command: str) -> str:
+    """The command without the text that a heredoc, echo or printf puts into a secrets file."""
+    if ">" not in command and "tee " not in command:
+        return command
+    kept, closing_word = [], ""
+    for line in command.split("\n"):
+        if closing_word and line.strip() != closing_word:
+            continue
+        closing_word = ""
+        if ">" in line or "tee " in line:
+            targets = re.findall(r"(?:>|\btee (?:-a )?) ?[\"']?([^\s\"';&|<>]{1,300})", line)
+            if any(map(is_secret_file, targets)):
+                line = re.sub(r"\b(echo|printf) (?:\"[^\"]*\"?|'[^']*'?|[^\"'>|;&])*", r"\1 [masked] ", line)
+                if heredoc := re.search(r"(?<!<)<<-? ?[\"']?(\w+)", line):
+                    line, closing_word = f"{line}\n[masked]", heredoc[1]
+        kept.append(line)
+    return "\n".join(kept)
 
 
 def _clipped(text: str, limit: int) -> str:

@@ -6,7 +6,7 @@ import json
 import os
 import time
 
-from realitycheck.ledger.masking import masked_value
+from realitycheck.ledger.masking import masked_value, without_written_secrets
 from realitycheck.ledger.redact import is_secret_file, mentions_secret_file
 from realitycheck.text import both_ends
 
@@ -36,6 +36,7 @@ def write(folder: str, what: str, value: object) -> str:
 
 def without_secret_files(event: Event, payload: object) -> object:
     """The payload, unless it may hold the contents of a secrets file."""
-    reads = event["kind"] == "shell" and mentions_secret_file(event["command"])
+    command = event["command"] if event["kind"] == "shell" else ""
+    reads = mentions_secret_file(command) or without_written_secrets(command) != command
     writes = event["kind"] == "edit" and any(map(is_secret_file, event["paths"]))
     return "withheld: the call concerns a secrets file" if reads or writes else payload

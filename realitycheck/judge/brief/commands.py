@@ -5,7 +5,7 @@ from realitycheck.evidence.freshness import describe_result
 from realitycheck.evidence.runs import Run
 from realitycheck.judge.brief.markup import quoted
 from realitycheck.ledger.events import Shell
-from realitycheck.ledger.masking import WITHHELD
+from realitycheck.ledger.masking import WITHHELD, without_written_secrets
 from realitycheck.ledger.redact import mentions_secret_file, redact
 from realitycheck.text import both_ends, one_line, plain
 
@@ -62,10 +62,7 @@ def _in_full(call: Shell, runs: list[Run], room: int) -> str:
 
 
 def _command(call: Shell) -> str:
-    first, _, body = call["command"].partition("\n")
-    if body and "<<" in first and mentions_secret_file(first.replace(">", " ")):
-        return f"{redact(first)}\n[the text of a secrets file is withheld]"
-    return redact(plain(call["command"]))
+    return redact(plain(without_written_secrets(call["command"])))
 
 
 def _ending(call: Shell, runs: list[Run]) -> str:
