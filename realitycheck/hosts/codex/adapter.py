@@ -37,11 +37,12 @@ def read(payload: Json, environ: Mapping[str, str]) -> Call | None:
 
 
 def stop_events(call: Call, history: Sequence[Event]) -> list[Event]:
-    from realitycheck.hosts.codex import missed
+    from realitycheck.hosts.codex import missed, plans
 
     assert call.event["kind"] == "stop"
     call.event["running"] = missed.still_running(call)
-    return [*missed.approved_plan(history), *missed.uncollected_commands(call, history), call.event]
+    proposed = plans.proposed(call.event, call.transcript, history)
+    return [*plans.approved(history), *missed.uncollected_commands(call, history), *proposed, call.event]
 
 
 def reply(call: Call, answer: Answer) -> Json:

@@ -11,22 +11,10 @@ from collections.abc import Iterator, Sequence
 from realitycheck.hosts import Call
 from realitycheck.hosts import payload as fields
 from realitycheck.hosts.codex import rollout
-from realitycheck.hosts.record_file import json_table, newest_first
-from realitycheck.ledger.events import Event, Json, Running, Shell
+from realitycheck.hosts.record_file import json_table
+from realitycheck.ledger.events import Event, Running, Shell
 
-_PLAN_APPROVAL = "Implement the plan."
 _TURN_EDGES = ("task_started", "task_complete", "turn_aborted")
-
-
-def approved_plan(history: Sequence[Event]) -> Iterator[Event]:
-    """Approving a plan sends a fixed sentence as the prompt. The plan is in the message before it."""
-    stops = [index for index, event in enumerate(history) if event["kind"] == "stop"]
-    if not stops or (stop := history[stops[-1]])["kind"] != "stop":
-        return
-    plan = stop["message"].partition("<proposed_plan>")[2].partition("</proposed_plan>")[0].strip()
-    prompts = [event["text"] for event in history[stops[-1] :] if event["kind"] == "prompt"]
-    if plan and prompts[:1] == [_PLAN_APPROVAL]:
-        yield {"kind": "prompt", "origin": "plan", "text": plan, "late": True}
 
 
 def uncollected_commands(call: Call, history: Sequence[Event]) -> list[Shell]:
@@ -35,7 +23,7 @@ def uncollected_commands(call: Call, history: Sequence[Event]) -> list[Shell]:
     since = edges[-1].get("at", 0) if edges else float("inf")
     known = {event.get("call_id") for event in history}
     found = []
-    for ended in _payloads(call.transcript, '"CommandExecution"'):
+    for ended in rollout.records(call.transcript, '"CommandExecution"'):
         item, ended_at = rollout.command_item(ended), ended.get("completed_at_ms")
         if type(ended_at) is not int or not item:
             continue
@@ -55,7 +43,7 @@ def _is_overtaken(run: Shell, history: Sequence[Event]) -> bool:
     return any(
         event.get("changes") or (event["kind"] == "shell" and event["command"] == run["command"])
         for event in history
-        if event.get("at", 0) > run.get("started", 0) + rollout.START_STAMP_LAG_SECONDS
+        if event.get("at", 0) > run.get("started", 0)
     )
 
 
@@ -66,7 +54,7 @@ def still_running(call: Call) -> list[Running]:
 def _running_commands(transcript: str) -> Iterator[Running]:
     """Codex tells the model which processes run, in a note such as "running 12 34 | exited ... 56"."""
     finished = set()
-    for record in _payloads(transcript, '"CommandExecution"', "<command_sessions>"):
+    for record in rollout.records(transcript, '"CommandExecution"', "<command_sessions>"):
         if item := rollout.command_item(record):
             finished.add(fields.text(item, "process_id"))
         elif record.get("role") == "developer":
@@ -82,9 +70,9 @@ def _running_commands(transcript: str) -> Iterator[Running]:
 def _command_of(process: str, transcript: str) -> str:
     """The command that started a process; with the newer models, the script that ran the command."""
     marks = f"running with session ID {process}\\n", f'\\"session_id\\":{process},'
-    outputs = [record for record in _payloads(transcript, *marks) if "output" in record]
+    outputs = [record for record in rollout.records(transcript, *marks) if "output" in record]
     call_id = fields.text(outputs[-1], "call_id") if outputs else ""
-    for record in _payloads(transcript, call_id) if call_id else ():
+    for record in rollout.records(transcript, call_id) if call_id else ():
         arguments = json_table(fields.text(record, "arguments"))
         if command := fields.text(arguments, "cmd") or fields.text(record, "input"):
             return command
@@ -100,7 +88,7 @@ def _running_subagents(call: Call) -> Iterator[Running]:
         return
     for path in later:
         if f'"session_id":"{call.session}"' in _opening(path):
-            kinds = (record.get("type") for record in _payloads(path, *_TURN_EDGES))
+            kinds = (record.get("type") for record in rollout.records(path, *_TURN_EDGES))
             if next((kind for kind in kinds if kind in _TURN_EDGES), "task_started") == "task_started":
                 yield {"type": "subagent", "description": "a subagent"}
 
@@ -111,7 +99,3 @@ def _opening(path: str) -> str:
             return file.read(1_000).decode(errors="replace")
     except OSError:
         return ""
-
-
-def _payloads(transcript: str, *marks: str) -> Iterator[Json]:
-    return (fields.table(record, "payload") for record in newest_first(transcript, *marks))

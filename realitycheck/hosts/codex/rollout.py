@@ -10,20 +10,24 @@ from realitycheck.hosts.record_file import newest_first
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from realitycheck.ledger.events import Json, Shell
 
-# Codex watches a new process for 150 ms before it stamps the start.
-START_STAMP_LAG_SECONDS = 0.25
 # The rollout is written by another thread, which the hook can overtake.
 _WAITS_SECONDS = (0, 0.02, 0.08)
+
+
+def records(transcript: str, *marks: str) -> Iterator[Json]:
+    """The records that hold one of ``marks``, newest first."""
+    return (fields.table(line, "payload") for line in newest_first(transcript, *marks))
 
 
 def completion(transcript: str, call_id: str) -> Json:
     """The record of a command's end; empty if there is none."""
     for wait in _WAITS_SECONDS if call_id and os.path.isfile(transcript) else ():
         time.sleep(wait)
-        for record in newest_first(transcript, call_id):
-            ended = fields.table(record, "payload")
+        for ended in records(transcript, call_id):
             if command_item(ended).get("id") == call_id:
                 return ended
     return {}
@@ -50,7 +54,7 @@ def shell_event(command: str, ended: Json, cwd: str, last_output: str = "") -> S
     }
     started = ended.get("started_at_ms")
     if type(started) is int and 0 < started < 10**14:
-        event["started"] = started / 1000 - START_STAMP_LAG_SECONDS
+        event["started"] = started / 1000
     return event
 
 

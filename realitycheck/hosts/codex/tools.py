@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from realitycheck.hosts import payload as fields
+from realitycheck.hosts.claude.tools import WRITING_MCP_TOOLS
 from realitycheck.hosts.codex import rollout
 from realitycheck.hosts.record_file import json_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from realitycheck.ledger.events import Event, Json
+
+# Patterns for the names of the tools that concern us, before a call and after it.
+GUARDED_TOOLS = ("Bash", "apply_patch", "mcp__.*realitycheck.*")
+RECORDED_TOOLS = ("Bash", "apply_patch", "request_user_input", WRITING_MCP_TOOLS)
 
 _PATH_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 

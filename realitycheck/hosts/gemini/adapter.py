@@ -20,6 +20,7 @@ _MOMENTS: dict[str, Moment] = {
     "AfterAgent": "stop",
 }
 _STEERING = "User steering update:\n<user_input>"
+_BACKGROUND_NOTICE = "<output> [Background command completed "
 _ATTACHED_FILES = "\n--- Content from referenced files ---"
 
 
@@ -77,7 +78,7 @@ def _prompt(payload: Json) -> Prompt | None:
         text = text.partition("</hook_context>")[2].lstrip("\n")
     if text.startswith(_STEERING):
         text = text.removeprefix(_STEERING).rpartition("</user_input>")[0].strip()
-        if text.startswith("[Background command completed "):  # sent as if the user had typed it
+        if text.startswith(_BACKGROUND_NOTICE):  # sent as if the user had typed it
             return None
     prompt: Prompt = {"kind": "prompt", "origin": "typed", "text": text.partition(_ATTACHED_FILES)[0]}
     # There is no turn id, but a prompt typed mid-turn waits for the next, so each one starts a turn.

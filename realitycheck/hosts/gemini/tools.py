@@ -5,10 +5,16 @@ from __future__ import annotations
 import os
 
 from realitycheck.hosts import payload as fields
+from realitycheck.hosts.claude.tools import WRITING_MCP_TOOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from realitycheck.ledger.events import Event, Json, Shell
+
+# Patterns for the names of the tools that concern us, before a call and after it.
+_ACTING_TOOLS = ("run_shell_command", "write_file", "replace")
+GUARDED_TOOLS = (*_ACTING_TOOLS, "mcp_.*realitycheck.*")
+RECORDED_TOOLS = (*_ACTING_TOOLS, "ask_user", "exit_plan_mode", WRITING_MCP_TOOLS.replace("__", "_"))
 
 _BACKGROUND_OPENINGS = ("Command moved to background (PID: ", "Command is running in background. PID: ")
 # The lines that can follow a command's output, last first.
