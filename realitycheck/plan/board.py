@@ -1,0 +1,120 @@
+"""A session's plan as the record shows it: plan events say what was declared, and tool events what is so."""
+
+from realitycheck.evidence.checks import CheckRun
+from realitycheck.evidence.derive import Evidence
+from realitycheck.evidence.paths import is_artifact
+from realitycheck.evidence.timeline import Version, relative
+from realitycheck.ledger.events import Shell
+from realitycheck.plan import verify
+from realitycheck.plan.spec import holds
+from realitycheck.plan.tasks import Board, Stray, Task, Verification, apply, is_unfinished
+from realitycheck.text import both_ends, plain
+
+__all__ = ["Board", "Task", "board_of", "is_unfinished"]
+
+OUTPUT_CHARACTERS = 2_000
+_EVENTS_DURING_A_RUN = 200
+
+
+def board_of(evidence: Evidence) -> Board | None:
+    """None if no plan was proposed, or it was abandoned or taken over."""
+    calls = dict(evidence.runs.commands)
+    checks: dict[int, list[CheckRun]] = {}
+    for run in evidence.runs.all:
+        checks.setdefault(run.index, []).append(run.check)
+    versions: dict[int, list[Version]] = {}
+    for version in evidence.timeline.since(0):
+        versions.setdefault(version.index, []).append(version)
+
+    board: Board | None = None
+    outside: list[Version] = []
+    shell_folders: dict[str, str] = {}
+    for index, event in enumerate(evidence.events):
+        if board and index in versions and board.is_fenced:
+            outside += [version for version in versions[index] if _is_outside(board, version)]
+        board = apply(board, index, event)
+        if board is None:
+            outside = []
+        if call := calls.get(index):
+            if board:
+                _observe(board, evidence, index, call, shell_folders, checks.get(index, []))
+            shell_folders[call.get("agent", "")] = call.get("cwd_after", "")
+    if board:
+        for task in board.tasks.values():
+            task.changed = sorted({*task.changed, *_changed_files(board, task, evidence)})
+        board.strays = _strays(board, evidence, outside)
+    return board
+
+
+def _observe(
+    board: Board, evidence: Evidence, index: int, call: Shell, folders: dict[str, str], checks: list[CheckRun]
+) -> None:
+    awaiting = [task for task in board.tasks.values() if task.takes_verification]
+    if not awaiting:
+        return
+    start = _start_folder(call, folders.get(call.get("agent", "")) or board.folder)
+    for task in awaiting:
+        seen = verify.sight(task.spec.verify, board.folder, call, start, checks)
+        if seen and seen.outcome == "unknown":
+            task.unproven = seen.why_unknown
+        elif seen:
+            output = both_ends(plain(call["output"]).strip(), OUTPUT_CHARACTERS)
+            position = _position(evidence, index, call, seen.edits_after)
+            by = call.get("agent", "main agent")
+            task.record(Verification(seen.outcome == "pass", False, by, output, position))
+
+
+def _start_folder(call: Shell, left_in: str) -> str:
+    """Some hosts give only the folder that a command ended in. One that moved began where the last ended."""
+    if "cwd" in call:
+        return call["cwd"]
+    return left_in if verify.moves(call["command"]) else call.get("cwd_after", left_in)
+
+
+def _position(evidence: Evidence, index: int, call: Shell, edits_after: bool) -> int:
+    """A change that the command made afterwards, or that another agent made meanwhile, was not verified."""
+    started, versions = call.get("started", float("inf")), evidence.timeline
+    for version in versions.since(max(0, index - _EVENTS_DURING_A_RUN)):
+        if version.index > index:
+            break
+        if edits_after if version.owner == index else (version.at or 0) > started:
+            return version.index
+    return index + 1
+
+
+def _changed_files(board: Board, task: Task, evidence: Evidence) -> list[str]:
+    if task.verification is None:
+        return []
+    position = task.verification.position
+    files = [version.file for version in evidence.timeline.changed_since(position)]
+    # Fingerprints leave out what git ignores, but an edit tool says what it wrote.
+    edits = (event for event in evidence.events[position:] if event["kind"] == "edit")
+    files += [file for edit in edits for file in edit["paths"] if file not in evidence.timeline.versions]
+    paths = (relative(board.folder, file) for file in files)
+    return [path for path in paths if path and path != board.file and _concerns(task, path)]
+
+
+def _concerns(task: Task, path: str) -> bool:
+    """A task that owns nothing checks the project as a whole."""
+    if is_artifact(path):
+        return path in task.paths
+    return any(holds(owned, path) for owned in task.paths or (".",))
+
+
+def _is_outside(board: Board, version: Version) -> bool:
+    path = board.path_of(version.file)
+    return path is not None and not is_artifact(path) and not board.may_change(path)
+
+
+def _strays(board: Board, evidence: Evidence, outside: list[Version]) -> list[Stray]:
+    """One that was undone, or that a task was widened to take in, is a stray no more."""
+    widened = [path for task in board.tasks.values() for path in task.widened]
+    has_hooks = any(event["kind"] in ("prompt", "shell", "edit") for event in evidence.events)
+    strays, first = {}, dict[str, int]()
+    for version in outside:
+        path = board.path_of(version.file) or ""
+        if (version.owner is None and has_hooks) or any(holds(owned, path) for owned in widened):
+            continue
+        if evidence.timeline.differs_from(first.setdefault(path, version.index), version.file):
+            strays[path] = Stray(path, version.owner or version.index)
+    return list(strays.values())
