@@ -57,9 +57,8 @@ def main():
         right = len(pairs) - len(misses)
         print(f"{name:28} {right:4} of {len(pairs):<4} {right / max(len(pairs), 1):.1%}")
         for row, got in misses if args.misses else ():
-            print(
-                f"    {row['command'][-200:]!r}\n      labelled {[row[key] for key in got]}, read {[*got.values()]}"
-            )
+            print(f"    {row['command'][-200:]!r}")
+            print(f"      labelled {[row[key] for key in got]}, read {[*got.values()]}")
 
 
 if __name__ == "__main__":

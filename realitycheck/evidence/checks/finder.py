@@ -15,72 +15,20 @@ from realitycheck.evidence.checks.recognise import (
 )
 from realitycheck.evidence.shell import Step, is_inert, may_edit, read_script
 from realitycheck.evidence.shell.effects import git_verb
+from realitycheck.evidence.shell.model import word_set
 from realitycheck.evidence.shell.state import join
 from realitycheck.ledger.events import Shell
 
-_HOUSEKEEPING = frozenset(
-    [
-        "install",
-        "i",
-        "ci",
-        "add",
-        "remove",
-        "uninstall",
-        "update",
-        "upgrade",
-        "sync",
-        "lock",
-        "init",
-        "new",
-        "venv",
-        "list",
-        "ls",
-        "show",
-        "view",
-        "info",
-        "why",
-        "outdated",
-        "tree",
-        "version",
-        "get",
-        "mod",
-        "env",
-        "fetch",
-        "restore",
-        "clean",
-        "config",
-        "tasks",
-        "pull",
-        "images",
-        "ps",
-    ]
+_HOUSEKEEPING = word_set(
+    "install i ci add remove uninstall update upgrade sync lock init new venv list ls show view info why "
+    "outdated tree version get mod env fetch restore clean config tasks pull images ps"
 )
 _SYNTAX_ONLY = (
     r"py_compile|compileall|json\.tool|(?:ba|z)?sh -n$|node (?:--check|-c)$|(?:ruby|perl) -c$|php -l$"
 )
-_PACKAGE_TOOLS = frozenset(
-    [
-        "npm",
-        "pnpm",
-        "yarn",
-        "bun",
-        "uv",
-        "poetry",
-        "pipenv",
-        "pdm",
-        "conda",
-        "mamba",
-        "micromamba",
-        "cargo",
-        "go",
-        "bundle",
-        "composer",
-        "dotnet",
-        "mise",
-        "rustup",
-        "playwright",
-        "docker",
-    ]
+_PACKAGE_TOOLS = word_set(
+    "npm pnpm yarn bun uv poetry pipenv pdm conda mamba micromamba cargo go bundle composer dotnet mise "
+    "rustup playwright docker"
 )
 
 

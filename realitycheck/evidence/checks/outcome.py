@@ -19,11 +19,15 @@ _MOVED_TO_BACKGROUND = (
 _STOPPED = r"(?mi)^(?:error: )?Command timed out|^\[Request interrupted|^Process running with session"
 _SAVED_TO_A_FILE = r"(?m)^<persisted-output>|^Output too large"
 _TROUBLE = (
-    r"(?i)(?<![\w/.=-])(?<!\b0 )(?<!\bno )(?:errors?|fail(?:ed|ure)?|fatal|cannot|can't|could not|unable|not found|"
+    r"(?i)(?<![\w/.=-])(?<!\b0 )(?<!\bno )(?:errors?|fail(?:ed|ure)?|fatal|cannot|can't|"
+    r"could not|unable|not found|"
     r"no such|denied|killed|terminated|traceback|undefined|invalid|aborted|panic|usage)(?![\w/-]|\.\w)"
 )
 _BANNER = r"$|[>$] |\[[\w:-]+\] \$ |yarn run |Done in |Finished in |npm (?:warn|notice)|(?:real|user|sys)\s"
-_CRASH = r"[\w.]*(?:Error|Exception)(?: \[\w+\])?: |(?:error|ERROR|fatal): |Node\.js v\d|.*Segmentation fault"
+_CRASH = (
+    r"[\w.]*(?:Error|Exception)(?: \[\w+\])?: |(?:error|ERROR|fatal): |Node\.js v\d|"
+    r".*(?:Segmentation fault|core dumped|Abort trap|Killed(?:: 9)?$)"
+)
 _SOURCE_EXCERPT = r"(?m)^[ \t\d]{0,12}[|^]|note: "
 _FAIL_WITHOUT_A_WORD = ("grep", "rg", "test", "[", "which", "command", "diff", "false")
 
@@ -129,7 +133,15 @@ class Reading:
         totals = [one for one in lines if one.counts]
         if totals and totals[-1].says == "fail" and check.formats <= {"maven", "gradle"}:
             return Result("fail", "", summary)  # the script swallowed its runner's status
+        last = lines[-1] if lines else None
+        if last and (last.format, last.says) == ("task runner", "fail") and self._ends_with(index, last.line):
+            return Result("fail", "", summary)  # an interrupted task runner can still exit 0
         return Result("pass", "", weigh([one for one in lines if one.says == "pass"]))
+
+    def _ends_with(self, index: int, line: str) -> bool:
+        """Whether the output ends on this line, and no later step could have printed it."""
+        alone = all(is_inert(step) for step in self._steps[index + 1 :])
+        return alone and self._printed.around(index).endswith(line)
 
     def _complained(self, index: int) -> bool:
         """Whether the output opens with an error that names this plain step, as "cd: no such file" does."""
@@ -181,7 +193,7 @@ class Reading:
         if self._cut_by_head(index):
             return in_parts or not any(one.counts for one in lines)
         if view.searched is not None and in_parts:
-            return not re.search(r"(?i)fail|result|error|test\b|-[AC] ?\d", view.searched)
+            return not re.search(r"(?i)fail|result|error|test\b", view.searched)
         # Playwright lists its failures just above the line that counts its passes.
         if view.last_lines and any(one.format == "playwright" for one in lines):
             return not re.search(r"✓|\[\d+/\d+\]|Running \d| flaky|\n\n", self._printed.around(index))
@@ -201,10 +213,9 @@ class Reading:
         )
 
     def _crash(self, index: int) -> str:
-        """The error that the output ends on, if nothing after the check could have printed it."""
         last_line = self._printed.around(index).rpartition("\n")[2].strip()
-        alone = all(is_inert(step) for step in self._steps[index + 1 :])
-        return one_line(last_line, 120) if alone and re.match(_CRASH, last_line[:300]) else ""
+        crashed = re.match(_CRASH, last_line[:300]) and self._ends_with(index, last_line)
+        return one_line(last_line, 120) if crashed else ""
 
     def _ended_quietly(self, index: int) -> bool:
         """Whether a check that sums nothing up reported nothing."""

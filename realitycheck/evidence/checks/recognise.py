@@ -28,7 +28,8 @@ _SCRIPT = (
 )
 _SCRIPT_FOLDER = r"(?:^|/)(?:bin|scripts?)/(?:test|lint|typecheck|build)$"
 _TEST_FILE = r"test_\w+\.(?:py|rb)|tests?\.py|\w+_test\.(?:py|rb)|[\w.-]+\.test\.[cm]?[jt]s"
-_SEPARATORS = str.maketrans(dict.fromkeys("!\"#$%&'()*,-./:;<=>?@[\\]^_`{|}~", " "))
+_NAME_START = r"(?<![\w.+])(?<!\w-)_?([a-z][a-z+]*+)[\w.+-]*+(?![/\\])"
+_TEST_SUFFIX = r"tests?\.(?:py|rb|sh|bash|ps1)|[ (]-m[a-z]"
 _NEVER_WITH = frozenset(NEVER_WITH.split())
 _INTERPRETER_VALUES = ("-r", "--require", "--import", "--loader", "--cwd", "--filter", "-d", "-I", "-W", "-X")
 _TELL_FAILURE = ("pnpm", "yarn", "bun", "make", "gmake", "just", "mise", "task")
@@ -37,17 +38,16 @@ _TASK_LAUNCHER = r"\b(?:(?:pdm|hatch|pixi|pipenv|rye|poetry|uv) run|rtk)\b"
 
 
 def may_hold_check(command: str, own: OwnCommands) -> bool:
-    """A cheap test that spares most commands the parser."""
-    words = command.lower().translate(_SEPARATORS).split()
-    return bool(own) or not _programs().isdisjoint(words)
+    """A cheap test that spares most commands the parser: some word's file name starts like a check's."""
+    starts = re.findall(_NAME_START, command.lower())
+    return bool(own or not _name_starts().isdisjoint(starts) or re.search(_TEST_SUFFIX, command))
 
 
 @cache
-def _programs() -> frozenset[str]:
-    """A word of each name that a check can have."""
-    names = (key.split()[0].translate(_SEPARATORS).split() for key in (*RUNNERS, *TASK_RUNNERS))
-    scripts = "test tests runtest runtests lint typecheck pdm pixi pipenv rye rtk"
-    return frozenset([max(words, key=len) for words in names] + scripts.split())
+def _name_starts() -> frozenset[str]:
+    scripts = "test tests run runtest runtests lint typecheck rtk"
+    names = " ".join(key.split()[0] for key in (*RUNNERS, *TASK_RUNNERS))
+    return frozenset(re.findall(_NAME_START, f"{names} {scripts}"))
 
 
 def recognise(step: Step, own: OwnCommands = ()) -> Check | None:

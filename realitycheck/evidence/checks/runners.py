@@ -2,12 +2,14 @@
 
 from typing import Literal, NamedTuple
 
+from realitycheck.evidence.shell.model import word_set
+
 
 class Runner(NamedTuple):
     """Lists of words are separated by spaces."""
 
     kinds: str
-    formats: str = ""  # rows of formats.py; empty for any
+    formats: str = ""  # names in formats/; empty for any
     values: str = ""  # options that take a value, beyond COMMON_VALUES
     filters: str = ""  # options whose value selects tests or rules
     switches: str = ""  # options that select without a value
@@ -44,7 +46,8 @@ _UNITTEST = Runner("test", "unittest pytest", "-t --settings --parallel -s", "-k
 _JS_TEST = Runner(
     "test",
     "",
-    "-c -r -R --environment --env --pool --testTimeout --import --loader --node-option --test-reporter --mode",
+    "-c -r -R --environment --env --pool --testTimeout --import --loader --node-option "
+    "--test-reporter --mode",
     filters="-t --testNamePattern --testPathPattern --testPathPatterns --testPathIgnorePatterns -g --grep "
     "--grep-invert --fgrep --match -m --test-name-pattern --shard --filter --exclude --spec",
     switches="--changed --onlyChanged --onlyFailures --last-failed --lastCommit --only-changed",
@@ -195,23 +198,11 @@ RUNNERS: dict[str, Runner] = {
     "dotnet format": _LINT._replace(only_with="--verify-no-changes"),
     **{
         f"{name} build": _BUILD
-        for name in ["zig", "dune", "stack", "cabal", "bazel", "flutter", "forge", "lake", "docker", "podman"]
+        for name in word_set("zig dune stack cabal bazel flutter forge lake docker podman")
     },
     **{
         f"{name} test": _TEST
-        for name in [
-            "zig",
-            "dune",
-            "stack",
-            "cabal",
-            "bazel",
-            "flutter",
-            "forge",
-            "dart",
-            "meson",
-            "mix",
-            "lein",
-        ]
+        for name in word_set("zig dune stack cabal bazel flutter forge dart meson mix lein")
     },
     **dict.fromkeys(("meson compile", "mix compile", "docker-compose build"), _BUILD),
     **dict.fromkeys(

@@ -1,4 +1,4 @@
-"""Finds the lines of formats.py in a command's output, and weighs them."""
+"""Finds the known result lines in a command's output, and weighs them."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -67,25 +67,18 @@ def read_summary(output: str) -> Summary | None:
 def sightings(text: str, formats: Iterable[str]) -> list[Sighting]:
     found: dict[tuple[int, str], Sighting] = {}
     for name in formats:
-        rules = FORMATS[name]
-        for position, line in _matches(text, rules.totals):
-            passed, failed, skipped = _counts(line)
-            says: Says = "fail" if failed or "FAILED" in line else "pass" if passed else "empty"
-            found[position, name] = Sighting(position, name, says, line, (passed, failed, skipped))
-        others: dict[Says, Rules] = {
-            "pass": rules.passes,
-            "fail": rules.fails,
-            "empty": rules.empty,
-            "sign": rules.signs,
-        }
-        for says, lines in others.items():
-            for position, line in _matches(text, lines):
-                found.setdefault((position, name), Sighting(position, name, says, line))
+        for says, needle, pattern in _rules(name):
+            for position, line in _matches(text, needle, pattern) if needle in text else ():
+                seen = Sighting(position, name, says, line) if says else _total(position, name, line)
+                found.setdefault((position, name), seen)
     return sorted(found.values(), key=lambda one: one.position)
 
 
 def start_failures(text: str) -> list[str]:
-    return [line for _, line in sorted(_matches(text, CANNOT_START))]
+    found = (
+        hit for needle, rule in CANNOT_START.items() if needle in text for hit in _matches(text, needle, rule)
+    )
+    return [line for _, line in sorted(found)]
 
 
 def weigh(seen: Sequence[Sighting]) -> Summary | None:
@@ -123,21 +116,38 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern)
 
 
-def _matches(text: str, rules: Rules) -> Iterator[tuple[int, str]]:
-    for needle, pattern in rules.items():
-        end = len(text)
-        for _ in range(_MOST_LINES):
-            hit = text.rfind(needle, 0, end)
-            if hit < 0:
-                break
-            end = text.rfind("\n", 0, hit) + 1
-            line = text[end : end + _LONGEST_LINE].partition("\n")[0].strip()
-            if _compiled(pattern).match(line):
-                yield end, line
-            elif (prefix := _compiled(_PREFIX).match(line)) and _compiled(pattern).match(
-                line[prefix.end() :]
-            ):
-                yield end, line[prefix.end() :]
+@cache
+def _rules(name: str) -> list[tuple[Says | None, str, str]]:
+    """A format's rules, the first to match a line deciding it. None leaves that to the line's counts."""
+    row = FORMATS[name]
+    groups: dict[Says | None, Rules] = {
+        None: row.totals,
+        "pass": row.passes,
+        "fail": row.fails,
+        "empty": row.empty,
+        "sign": row.signs,
+    }
+    return [(says, *rule) for says, rules in groups.items() for rule in rules.items()]
+
+
+def _matches(text: str, needle: str, pattern: str) -> Iterator[tuple[int, str]]:
+    start, rule = len(text), _compiled(pattern)
+    for _ in range(_MOST_LINES):
+        hit = text.rfind(needle, 0, start)
+        if hit < 0:
+            return
+        start = text.rfind("\n", 0, hit) + 1
+        line = text[start : start + _LONGEST_LINE].partition("\n")[0].strip()
+        if rule.match(line):
+            yield start, line
+        elif (prefix := _compiled(_PREFIX).match(line)) and rule.match(line, prefix.end()):
+            yield start, line[prefix.end() :]
+
+
+def _total(position: int, name: str, line: str) -> Sighting:
+    counts = passed, failed, _ = _counts(line)
+    says: Says = "fail" if failed or "FAILED" in line else "pass" if passed else "empty"
+    return Sighting(position, name, says, line, counts)
 
 
 def _counts(line: str) -> tuple[int, int, int]:

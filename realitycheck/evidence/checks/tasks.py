@@ -7,6 +7,7 @@ from typing import NamedTuple
 from realitycheck.evidence.checks.arguments import folder_of, narrowed, options_and_operands
 from realitycheck.evidence.checks.model import Check
 from realitycheck.evidence.checks.runners import RUNNERS
+from realitycheck.evidence.shell.model import word_set
 from realitycheck.evidence.shell.state import join
 
 
@@ -88,34 +89,18 @@ TASK_RUNNERS = {
 }
 _BUILT_IN = ("ci", "install", "i", "add", "audit", "why", "view", "info", "outdated", "tasks", "doctor")
 
-_NEVER_A_CHECK = frozenset(
-    ["watch", "serve", "clean", "install", "setup", "deps", "generate", "gen", "seed", "report", "open"]
-)
-_OTHER_VERBS = frozenset(
-    [
-        "dev",
-        "start",
-        "deploy",
-        "publish",
-        "dependency",
-        "help",
-        "list",
-        "init",
-        "prepare",
-        "up",
-        "down",
-        "update",
-    ]
-)
+_NEVER_A_CHECK = word_set("watch serve clean install setup deps generate gen seed report open")
+_OTHER_VERBS = word_set("dev start deploy publish dependency help list init prepare up down update")
 _WORDS = {
     "typecheck": "typecheck typechecks typechecking tsc types type typings typing mypy pyright tsd dtslint",
     "lint": "lint linter lints eslint biome clippy vet ruff flake8 pylint rubocop stylelint checkstyle "
     "shellcheck ktlint detekt pmd spotbugs validate",
     "build": "build rebuild compile bundle assemble",
-    "test": "test tests unittest unittests testsuite runtests spec specs e2e pytest jest vitest mocha coverage cov",
+    "test": "test tests unittest unittests testsuite runtests spec specs e2e pytest jest vitest mocha "
+    "coverage cov",
 }
-_FORMATTERS = frozenset(["fmt", "format", "formatting", "prettier", "spotless", "style"])
-_VAGUE = frozenset(["check", "checks", "ci", "verify", "qa", "precommit", "preflight"])
+_FORMATTERS = word_set("fmt format formatting prettier spotless style")
+_VAGUE = word_set("check checks ci verify qa precommit preflight")
 _MAKE_BUILDS = r"(?:all|world|default|release|debug|opt|bootstrap|lib\w*)(?:\.opt)?$|.*/"
 _LIFECYCLE = {
     "mvn": dict.fromkeys(("package", "verify", "install"), "build test") | {"test-compile": "build"},

@@ -3,230 +3,31 @@
 import re
 from collections.abc import Sequence
 
-from realitycheck.evidence.shell.model import Step, program_name
+from realitycheck.evidence.shell.model import Step, program_name, word_set
 
-_EDITORS = frozenset(
-    [
-        "mv",
-        "rm",
-        "cp",
-        "patch",
-        "apply_patch",
-        "touch",
-        "truncate",
-        "ln",
-        "install",
-        "rsync",
-        "unzip",
-        "dd",
-        "ed",
-        "ex",
-        "sd",
-        "sponge",
-        "unlink",
-        "dos2unix",
-        "black",
-        "isort",
-        "autopep8",
-        "yapf",
-        "autoflake",
-        "pyupgrade",
-        "rustfmt",
-        "swiftformat",
-        "shfmt",
-        "2to3",
-        "protoc",
-    ]
+_EDITORS = word_set(
+    "mv rm cp patch apply_patch touch truncate ln install rsync unzip dd ed ex sd sponge unlink dos2unix "
+    "black isort autopep8 yapf autoflake pyupgrade rustfmt swiftformat shfmt 2to3 protoc"
 )
-_READERS = frozenset(
-    [
-        ":",
-        "true",
-        "false",
-        "echo",
-        "printf",
-        "cd",
-        "pushd",
-        "popd",
-        "pwd",
-        "set",
-        "unset",
-        "export",
-        "source",
-        ".",
-        "test",
-        "[",
-        "sleep",
-        "wait",
-        "trap",
-        "read",
-        "break",
-        "continue",
-        "ls",
-        "tree",
-        "cat",
-        "bat",
-        "head",
-        "tail",
-        "less",
-        "more",
-        "nl",
-        "tac",
-        "grep",
-        "egrep",
-        "fgrep",
-        "rg",
-        "ag",
-        "ack",
-        "fd",
-        "find",
-        "sed",
-        "awk",
-        "gawk",
-        "cut",
-        "tr",
-        "sort",
-        "uniq",
-        "wc",
-        "column",
-        "paste",
-        "join",
-        "fold",
-        "rev",
-        "tee",
-        "xargs",
-        "jq",
-        "yq",
-        "od",
-        "xxd",
-        "hexdump",
-        "strings",
-        "file",
-        "stat",
-        "du",
-        "df",
-        "which",
-        "whereis",
-        "type",
-        "command",
-        "hash",
-        "basename",
-        "dirname",
-        "realpath",
-        "readlink",
-        "date",
-        "env",
-        "printenv",
-        "whoami",
-        "id",
-        "uname",
-        "hostname",
-        "nproc",
-        "free",
-        "uptime",
-        "ps",
-        "pgrep",
-        "top",
-        "lsof",
-        "kill",
-        "pkill",
-        "killall",
-        "jobs",
-        "disown",
-        "mkdir",
-        "rmdir",
-        "mktemp",
-        "chmod",
-        "chown",
-        "tar",
-        "gzip",
-        "gunzip",
-        "zip",
-        "seq",
-        "yes",
-        "clear",
-        "man",
-        "ldd",
-        "ldconfig",
-        "nm",
-        "objdump",
-        "readelf",
-        "base64",
-        "md5sum",
-        "sha256sum",
-        "shasum",
-        "git",
-        "apt",
-        "apt-get",
-        "apt-cache",
-        "dpkg",
-        "apk",
-        "yum",
-        "dnf",
-        "brew",
-        "pip",
-        "gem",
-        "venv",
-        "virtualenv",
-        "gofmt",
-        "goimports",
-        "prettier",
-        "open",
-        "ss",
-        "netstat",
-        "ulimit",
-        "umask",
-        "alias",
-        "shopt",
-        "exec",
-    ]
+_READERS = word_set(
+    ": true false echo printf cd pushd popd pwd set unset export source . test [ sleep wait trap read "
+    "break continue ls tree cat bat head tail less more nl tac grep egrep fgrep rg ag ack fd find sed awk "
+    "gawk cut tr sort uniq wc column paste join fold rev tee xargs jq yq od xxd hexdump strings file stat "
+    "du df which whereis type command hash basename dirname realpath readlink date env printenv whoami id "
+    "uname hostname nproc free uptime ps pgrep top lsof kill pkill killall jobs disown mkdir rmdir mktemp "
+    "chmod chown tar gzip gunzip zip seq yes clear man ldd ldconfig nm objdump readelf base64 md5sum "
+    "sha256sum shasum git apt apt-get apt-cache dpkg apk yum dnf brew pip gem venv virtualenv gofmt "
+    "goimports prettier open ss netstat ulimit umask alias shopt exec"
 )
-_GIT_EDITS = frozenset(
-    [
-        "checkout",
-        "switch",
-        "restore",
-        "apply",
-        "am",
-        "stash",
-        "reset",
-        "revert",
-        "merge",
-        "rebase",
-        "pull",
-        "cherry-pick",
-        "clean",
-        "mv",
-        "rm",
-    ]
+_GIT_EDITS = word_set(
+    "checkout switch restore apply am stash reset revert merge rebase pull cherry-pick clean mv rm"
 )
-_ONLY_LOOKS = frozenset(
-    [
-        "--check",
-        "--check-only",
-        "-check",
-        "--diff",
-        "--dry-run",
-        "--list-different",
-        "--verify-no-changes",
-        "--lint",
-    ]
+_ONLY_LOOKS = word_set(
+    "--check --check-only -check --diff --dry-run --list-different --verify-no-changes --lint"
 )
-_FIX_FLAGS = frozenset(
-    [
-        "--fix",
-        "--write",
-        "--apply",
-        "--apply-unsafe",
-        "--in-place",
-        "--autocorrect",
-        "--autocorrect-all",
-        "--auto-correct",
-        "--fix-only",
-        "--update-snapshots",
-        "--updateSnapshot",
-        "--snapshot-update",
-    ]
+_FIX_FLAGS = word_set(
+    "--fix --write --apply --apply-unsafe --in-place --autocorrect --autocorrect-all --auto-correct "
+    "--fix-only --update-snapshots --updateSnapshot --snapshot-update"
 )
 _SHORT_FIX_FLAGS = {
     **dict.fromkeys(("gofmt", "goimports", "gofumpt", "prettier"), "-w"),
@@ -235,36 +36,9 @@ _SHORT_FIX_FLAGS = {
     "rubocop": "-a -A",
     "find": "-delete",
 }
-_TOOLS_WITH_TASKS = frozenset(
-    [
-        "npm",
-        "pnpm",
-        "yarn",
-        "bun",
-        "deno",
-        "turbo",
-        "nx",
-        "biome",
-        "dprint",
-        "cargo",
-        "go",
-        "golangci-lint",
-        "ruff",
-        "hatch",
-        "poe",
-        "mise",
-        "task",
-        "rake",
-        "composer",
-        "dotnet",
-        "terraform",
-        "buf",
-        "prisma",
-        "zig",
-        "dart",
-        "mix",
-        "swift",
-    ]
+_TOOLS_WITH_TASKS = word_set(
+    "npm pnpm yarn bun deno turbo nx biome dprint cargo go golangci-lint ruff hatch poe mise task rake "
+    "composer dotnet terraform buf prisma zig dart mix swift"
 )
 _INTERPRETERS = ("python", "node", "ruby", "perl", "php", "bun", "deno", "tsx")
 _WRITING_CODE = (

@@ -46,7 +46,7 @@ def lift(command: str) -> tuple[str, list[str]]:
 
 
 def _body(command: str, position: int, end: str, strip_tabs: bool) -> tuple[str, int]:
-    lines = []
+    lines: list[str] = []
     while position < len(command):
         stop = command.find("\n", position) + 1 or len(command)
         line = command[position:stop].lstrip("\t") if strip_tabs else command[position:stop]

@@ -4,6 +4,7 @@ Facts are a bit set with two bits a step, "it succeeded" and "it failed". None s
 that cannot be taken, such as ``false`` succeeding.
 """
 
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 Facts: TypeAlias = int | None
@@ -97,6 +98,13 @@ class Script(NamedTuple):
         return bool((self.status.if_zero or 0) & succeeded(index))
 
 
+@cache
+def word_set(words: str) -> frozenset[str]:
+    """The words of a table entry, which are separated by spaces."""
+    return frozenset(words.split())
+
+
+@lru_cache(maxsize=1024)
 def program_name(word: str) -> str:
     """``pytest`` for ``.venv/bin/pytest`` or ``Scripts\\pytest.exe``; ``python`` for ``python3.12``."""
     name = word.replace("\\", "/").rpartition("/")[2]

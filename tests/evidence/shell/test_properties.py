@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from realitycheck.evidence.checks import find_checks, out_of_sight
 from realitycheck.evidence.shell import may_edit, read_script
 
+needs_bash = pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="needs bash")
+
 FRAGMENTS = [
     *[
         "&&",
@@ -139,6 +141,10 @@ SHAPES = [
         "true <<END && {{ {}; }}\nbody\nEND\ntrue",
     ),
 ]
+LAYERS = [
+    *("( {} )", "{{ {}; }}", "true && {}", "{} && true", "{}; true", "{} | cat", "{} || true", "bash"),
+    *("set -e; {}", "set -o pipefail; {}", "{}; exit $?", "{} || exit", "out=$( {} )", "{} 2>&1"),
+]
 
 
 def combine(parts):
@@ -178,7 +184,7 @@ def run_in_bash(command, choices):
             ran.add(line)
 
 
-@pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="needs bash")
+@needs_bash
 @settings(max_examples=120)
 @given(scripts)
 def test_what_is_said_of_a_status_holds_in_bash(template):
@@ -203,17 +209,9 @@ def test_what_is_said_of_a_status_holds_in_bash(template):
                 assert name not in ran
 
 
-@pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="needs bash")
+@needs_bash
 @settings(max_examples=100)
-@given(
-    st.lists(
-        st.sampled_from(
-            ["( {} )", "{{ {}; }}", "true && {}", "{} && true", "{}; true", "{} | cat", "{} || true", "bash"]
-            + ["set -e; {}", "set -o pipefail; {}", "{}; exit $?", "{} || exit", "out=$( {} )", "{} 2>&1"]
-        ),
-        max_size=5,
-    )
-)
+@given(st.lists(st.sampled_from(LAYERS), max_size=5))
 def test_a_trusted_status_is_the_checks_own_number(layers):
     command = "pytest t7"
     for layer in layers:
