@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -73,7 +74,7 @@ def classify(call: Shell, own_commands: Mapping[str, Sequence[str]]) -> Json:
 def _read_records() -> list[Json]:
     if sys.stdin is None or sys.stdin.isatty():
         raise BadInput('no command to classify; give one in quotes, as in: realitycheck classify "npm test"')
-    lines = decode(sys.stdin.buffer.read()).split("\n")
+    lines = re.split(r"\r\n?|\n", decode(sys.stdin.buffer.read()))
     return [_record(number, line) for number, line in enumerate(lines, 1) if line.strip()]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from realitycheck.evidence.checks.formats import FORMATS
+from realitycheck.evidence.checks.formats import ANY_FORMAT, FORMATS
 from realitycheck.evidence.checks.model import Check
 from realitycheck.evidence.checks.summaries import Sighting, clean, sightings
 from realitycheck.evidence.checks.visibility import find_echoes, view_of
@@ -97,8 +97,5 @@ def without_host_notes(text: str) -> str:
     return re.sub(_HOST_NOTES, "", text).strip()
 
 
-_ANY_FORMAT = tuple(name for name in FORMATS if name != "gofmt")  # whose sign is a mere file name
-
-
 def _formats(check: Check) -> tuple[str, ...]:
-    return (*sorted(check.formats), "task runner") if check.formats else _ANY_FORMAT
+    return (*sorted(check.formats), "task runner") if check.formats else ANY_FORMAT

@@ -131,7 +131,7 @@ class Reading:
         if summary and summary.outcome == "unknown" and not self._end_lost:
             return Result("unknown", "no_tests", summary)
         totals = [one for one in lines if one.counts]
-        if totals and totals[-1].says == "fail" and check.formats <= {"maven", "gradle"}:
+        if totals and totals[-1].says == "fail" and check.formats <= {"maven", "gradle", "gradle-empty"}:
             return Result("fail", "", summary)  # the script swallowed its runner's status
         last = lines[-1] if lines else None
         if last and (last.format, last.says) == ("task runner", "fail") and self._ends_with(index, last.line):
@@ -233,7 +233,8 @@ class Reading:
             return check.quiet and not (tail and re.search(_SOURCE_EXCERPT, said))
         # Any word of a linter's own is a finding, so these words must be another step's.
         others = any(self._printed.lines[n] for n in self._checks if n != index)
-        return check.quiet and others and bool(check.formats)
+        ran_tsc = "typecheck" in check.kinds and re.search(r"(?m)^[>$] (?:vue-)?tsc\b[^&|;\n]*$", said)
+        return others and bool(ran_tsc or (check.quiet and check.formats))
 
     def _surely_ran(self, index: int) -> bool:
         """Whether all that the step depends on is known, or can be taken for granted."""

@@ -149,7 +149,8 @@ def _direct(key: str, runner: Runner, arguments: Sequence[str], scope: Check) ->
         runner=name,
         kinds=frozenset(runner.kinds.split()),
         formats=frozenset(runner.formats.split()),
-        quiet=runner.quiet or (runner.formats in ("rustc", "ruff") and bool(words & {"-q", "--quiet"})),
+        quiet=runner.quiet
+        or (runner.formats in ("rustc cargo-errors", "ruff") and bool(words & {"-q", "--quiet"})),
         always_zero=runner.formats == "gofmt" or "--exit-zero" in words,
     )
     check = narrowed(check, runner, arguments)

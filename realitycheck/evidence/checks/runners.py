@@ -34,7 +34,7 @@ COMMON_VALUES = (
 
 _PYTEST = Runner(
     "test",
-    "pytest",
+    "pytest pytest-dots",
     "-c -o -p -n -W -r --tb --maxfail --rootdir --cov --cov-report --cov-config --cov-fail-under --durations "
     "--junitxml --junit-xml --basetemp --dist --import-mode --color --capture --ds --log-cli-level --reruns",
     filters="-k -m --deselect --ignore --ignore-glob",
@@ -67,7 +67,7 @@ _TSC = Runner(
 )
 _CARGO = Runner(
     "build",
-    "rustc",
+    "rustc cargo-errors",
     "-F -D -W -A --target-dir --message-format --test-threads --color",
     filters="--test --bin --example --bench --skip -E --exclude",
     switches="--lib --doc --bins --ignored",
@@ -76,7 +76,7 @@ _CARGO = Runner(
     never_with="-V",
     operands="names",
 )
-_CARGO_TEST = _CARGO._replace(kinds="test", formats="cargo nextest rustc", alias="cargo:test")
+_CARGO_TEST = _CARGO._replace(kinds="test", formats="cargo nextest rustc cargo-errors", alias="cargo:test")
 _GO = Runner(
     "build",
     "gobuild",

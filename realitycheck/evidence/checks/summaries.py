@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from realitycheck.evidence.checks.formats import CANNOT_START, FORMATS, Rules
+from realitycheck.evidence.checks.formats import ANY_FORMAT, CANNOT_START, FORMATS, Rules
 from realitycheck.evidence.checks.model import Summary
 from realitycheck.text import one_line, without_escapes
 
@@ -60,7 +60,7 @@ def clean(output: str) -> str:
 
 def read_summary(output: str) -> Summary | None:
     """What the known runners in ``output`` say together, or None if none of them sums up."""
-    seen = sightings(clean(output), FORMATS)
+    seen = sightings(clean(output), ANY_FORMAT)
     return weigh(seen) if any(one.says != "sign" for one in seen) else None
 
 
@@ -71,7 +71,9 @@ def sightings(text: str, formats: Iterable[str]) -> list[Sighting]:
             for position, line in _matches(text, needle, pattern) if needle in text else ():
                 seen = Sighting(position, name, says, line) if says else _total(position, name, line)
                 found.setdefault((position, name), seen)
-    return sorted(found.values(), key=lambda one: one.position)
+    names = {name for _, name in found}
+    void = {name for name in names if FORMATS[name].unless and re.search(FORMATS[name].unless, text)}
+    return sorted((one for one in found.values() if one.format not in void), key=lambda one: one.position)
 
 
 def start_failures(text: str) -> list[str]:

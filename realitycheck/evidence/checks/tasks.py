@@ -61,7 +61,7 @@ _GRADLE = TaskRunner(
     "-m -v help",
     True,
     "",
-    "gradle",
+    "gradle gradle-empty",
 )
 _MAKE = TaskRunner(
     "make", "", "-f --file -I -o", "-C --directory", "", "", "-n -q -p -v --just-print", True, "all"

@@ -24,6 +24,7 @@ from realitycheck.evidence.shell.model import (
     failed,
     succeeded,
 )
+from realitycheck.evidence.shell.operands import apply_redirect, exit_status, inline_script
 from realitycheck.evidence.shell.state import Shell, join
 from realitycheck.evidence.shell.syntax import Command, Pipeline, source_of
 from realitycheck.evidence.shell.words import Expander
@@ -142,7 +143,7 @@ class _Walk:
         own = [child for child in node.children if child.type == "file_redirect"]
         expander = self._expander(shell, facts)
         # The grammar files the words after a redirect's target under the redirect.
-        strays = [word for one in own + command.redirects for word in _redirect(one, shell, expander)]
+        strays = [word for one in own + command.redirects for word in apply_redirect(one, shell, expander)]
         if node.type == "command" and not source_of(node.child_by_field_name("name")):
             status = self._assign(node, shell, facts)
         elif node.type in ("command", "redirected_statement"):
@@ -269,7 +270,7 @@ class _Walk:
             background=shell.background or launch.detached,
             reports=shell.status_in(" ".join(words)),
         )
-        if step.program in _SHELLS and (script := _inline_script(step)) is not None:
+        if step.program in _SHELLS and (script := inline_script(step)) is not None:
             child = shell.fork()
             child.directory, child.background, child.streams.stdin = step.directory, step.background, None
             child.errexit = child.pipefail = child.tested = False
@@ -290,7 +291,7 @@ class _Walk:
             shell.functions[program], shell.returns = body, outer
             return status
         if program in ("exit", "return"):
-            status = _exit_status(step, shell, facts)
+            status = exit_status(step, shell, facts)
             if program == "exit":
                 shell.exits = shell.exits.merge(status)
             else:
@@ -321,41 +322,3 @@ class _Walk:
 def _is_group(pipeline: Pipeline) -> bool:
     """Whether it is one "{ }", "if", "case" or loop, which runs in the present shell."""
     return len(pipeline.commands) == 1 and pipeline.commands[0].node.type.endswith("_statement")
-
-
-def _exit_status(step: Step, shell: Shell, facts: Facts) -> Status:
-    code = step.argv[1] if len(step.argv) > 1 else "$?"
-    last = shell.statuses.get("?", Status(facts, None))
-    if code == "0":
-        return Status(facts, None)
-    if re.fullmatch(r"[1-9]\d?|1\d\d", code):
-        return Status(None, facts, last.suspects)
-    return (last if code == "$?" else shell.statuses.get(code.strip("${}"), ANYTHING)).given(facts)
-
-
-def _inline_script(step: Step) -> str | None:
-    """The script of ``bash -c SCRIPT`` or ``bash <<END``."""
-    inline = False
-    for previous, word in zip(step.argv, step.argv[1:], strict=False):
-        if re.fullmatch(r"-[a-z]+", word):
-            if "n" in word:
-                return None
-            inline |= "c" in word
-        elif not word.startswith(("-", "+")) and not re.fullmatch(r"[-+][a-z]*o", previous):
-            return word if inline else None
-    return step.stdin
-
-
-def _redirect(node: Node, shell: Shell, expander: Expander) -> list[Node]:
-    """Applies one redirect, and returns the arguments that follow it."""
-    descriptor = source_of(node.child_by_field_name("descriptor"))
-    operator = next((child.type for child in node.children if not child.is_named), "")
-    words = node.children_by_field_name("destination")
-    target = expander.value(words[0]) if words else ""
-    if descriptor == heredocs.HERESTRING:
-        shell.streams.stdin = target + "\n"
-    elif descriptor == heredocs.HEREDOC:
-        shell.streams.stdin = {str(n): body for n, body in enumerate(shell.heredocs)}.get(target, "")
-    elif ">" in operator:
-        shell.streams.redirect(descriptor, operator, target)
-    return words[1:]

@@ -6,5 +6,6 @@ from realitycheck.evidence.checks.formats.testing import TEST_FORMATS
 from realitycheck.evidence.checks.formats.tools import TOOL_FORMATS
 
 FORMATS = TEST_FORMATS | TOOL_FORMATS
+ANY_FORMAT = tuple(name for name, row in FORMATS.items() if not row.own_only)
 
-__all__ = ["CANNOT_START", "FORMATS", "Rules"]
+__all__ = ["ANY_FORMAT", "CANNOT_START", "FORMATS", "Rules"]

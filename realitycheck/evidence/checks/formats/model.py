@@ -19,4 +19,6 @@ class Format(NamedTuple):
     fails: Rules = _NONE
     empty: Rules = _NONE  # no test ran
     signs: Rules = _NONE  # the detail of a failure, which a later pass overrules
+    unless: str = ""  # a pattern that voids all these rules, wherever it is in the output
+    own_only: bool = False  # too loose to look for in a script's output
     partial: bool = False  # a failure may be told on another line than the pass

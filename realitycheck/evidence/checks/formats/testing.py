@@ -24,6 +24,13 @@ TEST_FORMATS = {
             "E   ": r"E +(?:assert |\w+Error)",
         },
     ),
+    "pytest-dots": Format(  # all that -qq prints when every test passes
+        "test",
+        passes={"[100%]": r"[sx]*\.[.sx]* +\[100%\]$"},
+        fails={"%]": r"[.sx]*[FE][.sxFE]* +\[ *\d+%\]$"},
+        unless=r" (?:passed|failed|warnings?|skipped|deselected|errors?|xfailed) in \d",
+        partial=True,
+    ),
     "unittest": Format(
         "test",
         totals={"Ran ": r"Ran \d+ tests? in [\d.]+s, (?:OK|FAILED|NO TESTS RAN)"},
@@ -167,7 +174,12 @@ TEST_FORMATS = {
             "FAILURE: Build": "FAILURE: Build",
             " FAILED": r"> Task \S+ FAILED",
         },
-        empty={"test NO-SOURCE": r"> Task \S*:test NO-SOURCE"},
+        signs={" FAILED": r"\S.* > .* FAILED$"},
+    ),
+    "gradle-empty": Format(
+        "test",
+        empty={"test NO-SOURCE": r":test NO-SOURCE|> Task \S*:test NO-SOURCE"},
+        unless=r"(?m):test(?: UP-TO-DATE| FROM-CACHE| FAILED)?$",
     ),
     "vstest": Format(
         "test",

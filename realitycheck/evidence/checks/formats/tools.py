@@ -81,7 +81,7 @@ TOOL_FORMATS = {
         fails={"Code style issues": r"\[warn\] Code style issues", "[error] ": r"\[error\] \S+: "},
     ),
     "golangci": Format("lint", passes={"0 issues.": r"0 issues\."}, fails={" issues:": r"[1-9]\d* issues:"}),
-    "gofmt": Format("lint", signs={".go": r"[\w./\\-]+\.go$|diff .*\.go"}),
+    "gofmt": Format("lint", signs={".go": r"[\w./\\-]+\.go$|diff .*\.go"}, own_only=True),
     "rustfmt": Format("lint", fails={"Diff in ": r"Diff in \S+"}),
     "rubocop": Format(
         "lint",
@@ -101,6 +101,7 @@ TOOL_FORMATS = {
         passes={"Finished ": r"Finished .*target\(s\) in "},
         fails={"error": r"error: (?:could not compile|aborting due to|failed to )|error\[E\d+\]"},
     ),
+    "cargo-errors": Format("build typecheck lint", signs={"error: ": "error: "}, own_only=True),
     "gobuild": Format("build lint", signs={".go:": r"(?:vet: )?\S+\.go:\d+:\d+: "}),
     "cc": Format(
         "build",
@@ -139,6 +140,7 @@ TOOL_FORMATS = {
             "naming to ": r"(?:=> )*naming to \S+",
             "Bundled ": r"Bundled \d+ modules? in ",
             "created ": r"created \S.* in [\d.]+m?s$",
+            "prerendered as static": r"○ +\(Static\)",
             "Total dist size": "Σ Total dist size",
             "Done in ": r"⚡ Done in ",
             " build: Done": r"\S+ build: Done$",
