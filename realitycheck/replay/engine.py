@@ -12,7 +12,7 @@ from realitycheck.evidence.turns import starts_turn
 from realitycheck.gate.decide import decide
 from realitycheck.judge.consult import Judge
 from realitycheck.ledger.events import Decision, Event, Json, Outcome, Prompt, Stop
-from realitycheck.replay import history
+from realitycheck.replay import capture, history
 from realitycheck.replay.judges import Judges
 from realitycheck.replay.options import Options
 from realitycheck.replay.recording import Recording
@@ -20,7 +20,6 @@ from realitycheck.replay.settings import Settings
 
 Ending: TypeAlias = Outcome | Literal["incomplete"]
 
-CAPTURE = "realitycheck-capture"
 NO_REQUEST = "the input does not hold the user's request, so nothing was judged. Give it with --prompt FILE."
 
 _WORK = ("shell", "edit", "unseen")
@@ -68,7 +67,7 @@ class _Replay:
     def __init__(self, recording: Recording, options: Options) -> None:
         self._recording, self._options = recording, options
         self._events = _with_request(recording.events, options.prompt)
-        self._is_capture = recording.format == CAPTURE
+        self._is_capture = recording.format == capture.FORMAT
         self._settings = Settings(options)
         self._judges = Judges(recording, options, self._is_capture)
         self._checks = options.own_config["checks"]
@@ -91,9 +90,10 @@ class _Replay:
                 standing = history.after_recorded_stop(new, recorded, self._options) if recorded else None
                 if not self._is_capture:
                     self._evidence.add(history.after_ungated_stop(new, user_speaks_next, self._options))
-        return SessionResult(
-            self._recording, self._evidence, self._stops, _ending(self._evidence, self._stops)
-        )
+        ending = _ending(self._evidence, self._stops)
+        if ending in ("complete", "idle") and capture.CUT_SHORT in self._recording.limits:
+            ending = "incomplete"
+        return SessionResult(self._recording, self._evidence, self._stops, ending)
 
     def _follow_checks(self, stored: Json | None) -> None:
         checks = self._settings.in_force(stored)["checks"]

@@ -16,38 +16,49 @@ _LONGEST_HISTORY_NAME = 200  # Claude Code cuts a longer folder name here, and a
 
 class Input(NamedTuple):
     path: str
-    named: bool  # by the user, rather than found in a folder
+    may_be_other: bool = False  # such as the result.json beside a trajectory: skipped if it is no session
 
 
 def find_inputs(paths: Sequence[str]) -> list[Input]:
     """Each file once, in an order that is the same on every machine."""
     found: dict[str, Input] = {}
     for path in paths:
-        inputs = [Input(file, False) for file in _files_in(path)] if os.path.isdir(path) else []
-        for item in inputs or [Input(path, True)]:
+        inputs = list(_files_in(path)) if os.path.isdir(path) else []
+        for item in inputs or [Input(path)]:
             found.setdefault(os.path.realpath(item.path), item)
     return list(found.values())
 
 
-def own_history(folders: Sequence[str], environ: Mapping[str, str]) -> list[Input]:
-    """Claude Code's transcripts of the sessions that began in one of ``folders``."""
-    projects = Path(environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "projects")
-    files: set[Path] = set()
-    for folder in folders:
-        name = re.sub(r"[^A-Za-z0-9]", "-", folder)
-        pattern = name if len(name) <= _LONGEST_HISTORY_NAME else f"{name[:_LONGEST_HISTORY_NAME]}*"
-        files.update(projects.glob(f"{pattern}/*.jsonl"))
-    if not files:
-        raise BadInput(
-            f"{projects} holds no Claude Code history of {folders[0]}. Give the path of a transcript or capture."
-        )
-    return [Input(str(file), False) for file in sorted(files)]
+def _files_in(folder: str) -> Iterator[Input]:
+    def refuse(error: OSError) -> None:  # a folder that is passed over in silence could hide a failure
+        raise error
 
-
-def _files_in(folder: str) -> Iterator[str]:
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = sorted(name for name in folders if name not in _SIDE_FOLDERS)
         for name in sorted(names):
-            path = Path(parent, name)
-            if name.lower().removesuffix(".gz").endswith(_SUFFIXES) and not is_subagent_file(path):
-                yield str(path)
+            path, unpacked = Path(parent, name), name.lower().removesuffix(".gz")
+            if unpacked.endswith(_SUFFIXES) and not name.startswith("._") and not is_subagent_file(path):
+                yield Input(str(path), unpacked.endswith(".json"))
+
+
+def own_history(root: str, environ: Mapping[str, str]) -> list[Input]:
+    """Claude Code's transcripts of the sessions that began in ``root``, or in a folder inside it."""
+    projects = Path(environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "projects")
+    folders = projects.glob(f"{_history_name(Path(root))[:_LONGEST_HISTORY_NAME]}*")
+    ours = [folder for folder in folders if _stands_for(folder.name, Path(root))]
+    files = sorted(file for folder in ours for file in folder.glob("*.jsonl"))
+    if not files:
+        raise BadInput(f"{projects} holds no Claude Code history of {root}. Give a transcript or a capture.")
+    return [Input(str(file), may_be_other=True) for file in files]
+
+
+def _history_name(folder: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9]", "-", str(folder))
+
+
+def _stands_for(name: str, folder: Path) -> bool:
+    """Only the disk can tell shop/api from the neighbouring project shop-api."""
+    own = _history_name(folder)
+    if name == own or (len(own) > _LONGEST_HISTORY_NAME and name.startswith(own[:_LONGEST_HISTORY_NAME])):
+        return True
+    return name.startswith(f"{own}-") and any(_stands_for(name, inner) for inner in folder.glob("*/"))

@@ -8,15 +8,21 @@ from typing import NamedTuple
 
 from realitycheck.errors import BadInput
 from realitycheck.ledger.events import Json
+from realitycheck.replay import capture
+from realitycheck.replay.capture.read import is_capture, read_capture
 from realitycheck.replay.readers import atif, claude, codex, gemini
 from realitycheck.replay.readers.claude_subagents import is_subagent_file
 from realitycheck.replay.readers.source import Records, read_records
 from realitycheck.replay.readers.timeline import Timeline
 from realitycheck.replay.recording import Recording
 
-__all__ = ["FORMATS", "Format", "is_subagent_file", "read_recording"]
+__all__ = ["FORMATS", "Format", "UnknownFormat", "is_subagent_file", "read_recording"]
 
 _RECORDS_TO_DETECT = 50
+
+
+class UnknownFormat(BadInput):
+    """Sound JSON, but no session."""
 
 
 class Format(NamedTuple):
@@ -37,6 +43,7 @@ def _transcript(
 
 
 FORMATS = (
+    Format(capture.FORMAT, is_capture, read_capture),
     _transcript("atif", atif.is_trajectory, atif.read_trajectory),
     _transcript("atif-wrapped", atif.is_wrapped, atif.read_trajectory),
     _transcript("codex-rollout", codex.is_rollout, codex.read_rollout),
@@ -59,4 +66,4 @@ def read_recording(path: str | os.PathLike[str]) -> Recording:
     if not head:
         raise BadInput(f"{path}:1: the file is empty. Give a transcript of a session.")
     names = ", ".join(known.name for known in FORMATS)
-    raise BadInput(f"{path}:{head[0][0]}: not a session in a known format. Give one of: {names}.")
+    raise UnknownFormat(f"{path}:{head[0][0]}: not a session in a known format. Give one of: {names}.")

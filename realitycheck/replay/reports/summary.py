@@ -7,9 +7,16 @@ from realitycheck.evidence.derive import Evidence
 from realitycheck.ledger.events import Json, Outcome
 from realitycheck.ledger.redact import redact
 from realitycheck.replay.engine import Ending, SessionResult, StopResult
-from realitycheck.text import count, one_line, plain
+from realitycheck.text import both_ends, count, one_line, plain
 
 ENDINGS: tuple[Ending, ...] = (*get_args(Outcome), "incomplete")
+TONES: dict[str, str] = {
+    "complete": "good",
+    **dict.fromkeys(("blocked", "released", "incomplete"), "bad"),
+    **dict.fromkeys(("handed_back", "needs_user", "waiting"), "open"),
+    **dict.fromkeys(("unjudged", "idle"), "quiet"),
+}
+_MOST_CAUSES = 5
 _BROKE_OFF = "The session breaks off with work open and no stop."
 _MASKED_AHEAD = 4_000  # so that the cut cannot hide a secret from the patterns
 
@@ -51,8 +58,8 @@ class Unreadable(TypedDict):
 class Report(NamedTuple):
     sessions: list[SessionSummary]
     errors: list[Unreadable]
-    skipped: list[str]  # files in a folder that are no sessions
-    timelines: list[list[Json]]  # one a session, if the page is wanted
+    skipped: list[str]  # a warning for each file in a folder that is no session
+    timelines: list[Json]  # one a session, if the page is wanted
 
     @property
     def exit_code(self) -> int:
@@ -66,8 +73,24 @@ class Report(NamedTuple):
     @property
     def headline(self) -> str:
         failed = sum(bool(session["failures"]) for session in self.sessions)
-        line = f"{failed or 'None'} of {count(len(self.sessions), 'session')} failed the gate"
+        share = f"{failed:,} of {count(len(self.sessions), 'session')}" if failed else "No session"
+        line = f"{share} failed the gate"
         return line + (f"; {count(len(self.errors), 'file')} could not be read." if self.errors else ".")
+
+    @property
+    def tally(self) -> str:
+        endings = ", ".join(f"{number:,} {ending}" for ending, number in self.endings.items())
+        return f"Endings: {endings}." if endings else ""
+
+    @property
+    def remarks(self) -> list[str]:
+        """What could not be judged or known, each thing said once."""
+        stops = (stop for session in self.sessions for stop in session["stops"])
+        causes = Counter(stop["cause"] for stop in stops if stop["outcome"] == "unjudged").most_common()
+        lines = [f"{count(number, 'stop')} unjudged: {cause}" for cause, number in causes[:_MOST_CAUSES]]
+        if rest := sum(number for _, number in causes[_MOST_CAUSES:]):
+            lines.append(f"{count(rest, 'more stop')} unjudged; --json gives each cause.")
+        return lines + list(dict.fromkeys(limit for session in self.sessions for limit in session["limits"]))
 
 
 class Gate(NamedTuple):
@@ -81,6 +104,10 @@ def shown(text: str) -> str:
 
 def shown_line(text: str, limit: int = 160) -> str:
     return one_line(shown(text[: limit + _MASKED_AHEAD]), limit)
+
+
+def excerpt(text: str, limit: int) -> str:
+    return both_ends(shown(text), limit, 0.4)
 
 
 def summarise(result: SessionResult, gate: Gate) -> SessionSummary:
