@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support.agent import Agent
 from tests.support.repo import Repo
 
 pytest_plugins = ["tests.support.clients.fixtures"]
@@ -45,6 +46,11 @@ def home(tmp_path_factory, monkeypatch):
 def repo(tmp_path):
     """A repository with one commit: a broken add() and its failing test."""
     return Repo.with_broken_add(tmp_path / "project")
+
+
+@pytest.fixture
+def agent(repo):
+    return Agent(repo.path)
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+_EXACT_LINES = 1_500  # past this, lines that recur often are not used as anchors
 _MATCHED_LINES = 6_000  # matching is quadratic at worst; past this, one block replaces the other
 
 
@@ -35,7 +36,7 @@ def _hunks(old: list[str], new: list[str], context: int) -> Iterator[str]:
     if min(len(old), len(new)) > _MATCHED_LINES:
         groups = [[("replace", 0, len(old), 0, len(new))]]
     else:
-        matcher = difflib.SequenceMatcher(None, old, new)
+        matcher = difflib.SequenceMatcher(None, old, new, autojunk=len(new) > _EXACT_LINES)
         groups = [list(group) for group in matcher.get_grouped_opcodes(context)]
     for group in groups:
         yield f"@@ -{skip + group[0][1] + 1} +{skip + group[0][3] + 1} @@"

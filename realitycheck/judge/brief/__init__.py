@@ -10,8 +10,8 @@ from realitycheck.judge.brief.markup import element, quoted, section
 from realitycheck.judge.model import JudgeError
 from realitycheck.text import both_ends, one_line
 
-WORK_CHARACTERS = 84_000  # for the diff and the commands together
-_COMMAND_CHARACTERS = (12_000, 32_000)  # at least, and at most when the diff leaves room
+WORK_CHARACTERS = 76_000  # for the diff and the commands together
+_COMMAND_CHARACTERS = (10_000, 32_000)  # at least, and at most when the diff leaves room
 _MESSAGE_CHARACTERS = 6_000
 
 _REBUILT = (
@@ -34,9 +34,8 @@ def write_brief(evidence: Evidence, config: Config, rebuilt: bool) -> Brief:
     least, most = _COMMAND_CHARACTERS
     with_contents = config["judge"]["include_diff"]
     diff = changes.describe(evidence, since, WORK_CHARACTERS - least, with_contents)
-    ran = commands.describe(
-        evidence, since, max(least, min(most, WORK_CHARACTERS - len(diff))), with_contents
-    )
+    room = max(least, min(most, WORK_CHARACTERS - len(diff)))
+    ran = commands.describe(evidence, since, room, with_contents, diff)
     message = both_ends(evidence.stops[-1]["message"], _MESSAGE_CHARACTERS, 0.5) or "[none]"
     # What changes least comes first, so that a provider's prompt cache serves the longest prefix.
     work = (

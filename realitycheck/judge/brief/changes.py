@@ -65,8 +65,8 @@ def _file(evidence: Evidence, edit: FileEdit, with_contents: bool) -> _File:
     if is_secret_file(name):
         return _File(name, kind, f"{verb}; {_WHY_HIDDEN['secret']}", "")
     texts = evidence.texts(edit)
-    if texts is None and edit.new is not None and edit.new in evidence.contents and edit.opaque:
-        verb, texts = "rewritten; the earlier text is not on record", (None, evidence.contents[edit.new])
+    if texts is None and edit.opaque == "unseen" and edit.new:
+        verb, texts = _known_part(evidence, edit)
     if texts is None:
         if not edit.opaque:
             raise JudgeError(
@@ -82,6 +82,19 @@ def _file(evidence: Evidence, edit: FileEdit, with_contents: bool) -> _File:
         for line in diff.text.split("\n")
     )
     return _File(name, "data" if edit.new is None and kind == "source" else kind, summary, "\n".join(lines))
+
+
+def _known_part(evidence: Evidence, edit: FileEdit) -> tuple[str, tuple[str | None, str] | None]:
+    """A file with a side that nobody saw still has a last text that is on record."""
+    versions = evidence.timeline.versions[edit.file]
+    known = [version.new for version in versions if version.new and version.new in evidence.contents]
+    if not known or known[-1] == edit.old:
+        return "modified", None
+    before = evidence.contents.get(edit.old or "")
+    verb = "written whole" if before is None else "modified"
+    if known[-1] != edit.new:
+        verb += ", and then changed by a command in a way that the diff does not show"
+    return verb, (before, evidence.contents[known[-1]])
 
 
 def _shares(files: list[_File], room: int) -> list[int]:

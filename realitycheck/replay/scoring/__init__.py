@@ -1,0 +1,1 @@
+"""Measures a judge against sessions whose outcome is known."""
