@@ -6,7 +6,7 @@ from realitycheck.evidence.coverage import covers, includes
 from realitycheck.evidence.derive import Evidence
 from realitycheck.evidence.paths import affects_checks
 from realitycheck.evidence.runs import Run
-from realitycheck.evidence.timeline import Version, relative
+from realitycheck.evidence.timeline import Version, absolute, relative
 
 Word = Literal["tested", "implemented locally", "no changes"]
 
@@ -16,15 +16,30 @@ _RUNS_IN_VIEW = 200
 def latest_runs(evidence: Evidence) -> list[Run]:
     """The newest run of each distinct check for each outcome, oldest first. Baseline runs are left out."""
     latest: dict[tuple[str, str, str], Run] = {}
-    for run in reversed(evidence.runs.all[-_RUNS_IN_VIEW:]):
-        if not run.check.on_stash and run.check.why_unknown != "not_reached":
-            latest.setdefault((run.check.command, run.folder, run.check.outcome), run)
-    return list(latest.values())[::-1]
+    runs = [
+        run
+        for run in evidence.runs.all[-_RUNS_IN_VIEW:]
+        if not run.check.on_stash and run.check.why_unknown != "not_reached"
+    ]
+    present = evidence.timeline.digest
+    for run in runs:
+        key = (run.check.command, run.folder, run.check.outcome)
+        # A run on the present content outranks a later one on content that has been put back since.
+        if key not in latest or run.digest == present or latest[key].digest != present:
+            latest.pop(key, None)
+            latest[key] = run
+    return list(latest.values())
 
 
 def changed_after(evidence: Evidence, run: Run) -> list[Version]:
     """The files that make a run stale."""
     return [version for version in evidence.timeline.changed_since(run.position) if covers(run, version)]
+
+
+def edited_code(evidence: Evidence, since: int) -> list[Version]:
+    """The present version of each file that the agent has edited, and that could change a check's result."""
+    latest = {edit.file: evidence.timeline.versions[edit.file][-1] for edit in evidence.edits(since)}
+    return [v for v in latest.values() if (path := relative(v.root, v.file)) and affects_checks(path)]
 
 
 def vouches_for(evidence: Evidence, run: Run, version: Version) -> bool:
@@ -36,14 +51,32 @@ def vouches_for(evidence: Evidence, run: Run, version: Version) -> bool:
 def standing_failures(evidence: Evidence) -> list[Run]:
     """Failures in the project that no later run, as wide or wider, has cancelled."""
     runs = latest_runs(evidence)
+    passes = [(place, run) for place, run in enumerate(runs) if run.check.outcome == "pass"][::-1]
     return [
         run
         for place, run in enumerate(runs)
         if run.check.outcome == "fail"
         and run.root
         and not run.check.could_not_start
-        and not any(later.check.outcome == "pass" and includes(later, run) for later in runs[place + 1 :])
+        and not any(later > place and includes(other, run) for later, other in passes)
+        and not _is_gone(evidence, run)
     ]
+
+
+def _is_gone(evidence: Evidence, run: Run) -> bool:
+    """Whether what failed is no part of the project now: a scratch test, a stash or an undone experiment."""
+    versions = evidence.timeline.versions
+    aims = [absolute(run.folder, target) for target in run.check.targets]
+    if aims and all(
+        relative(run.root, aim) is None
+        or (aim in versions and versions[aim][0].old is versions[aim][-1].new is None)
+        for aim in aims
+    ):
+        return True
+    changed = changed_after(evidence, run)
+    return bool(changed) and all(
+        any(v.old == now.new for v in versions[now.file] if v.index < run.position) for now in changed
+    )
 
 
 def unchecked_files(evidence: Evidence) -> list[str]:

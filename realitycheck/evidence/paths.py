@@ -183,6 +183,14 @@ def _is_test(path: str, folders: list[str], extension: str) -> bool:
     return (extension in _LANGUAGES or extension == "feature") and bool(re.search(_TEST_NAME, original[-1]))
 
 
+def is_test_module(path: str) -> bool:
+    """Whether the file holds tests, and so is nothing that other tests rely on."""
+    name = path.replace("\\", "/").rpartition("/")[2]
+    return bool(language(name) and re.search(_TEST_NAME, name)) and not name.startswith(
+        ("conftest", "test_util", "test_helper")
+    )
+
+
 def _is_documentation(folders: list[str], name: str, extension: str) -> bool:
     if extension in _LANGUAGES or extension in _CONFIG_EXTENSIONS:
         return False

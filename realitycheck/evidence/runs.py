@@ -28,6 +28,7 @@ class Run:
     folder: str
     uncertain: bool  # the position is a guess, so no rule may rest on it
     call: Shell
+    digest: int = 0  # of the content that its call left
 
 
 def own_commands(checks: ChecksConfig) -> dict[str, list[str]]:
@@ -96,7 +97,7 @@ class Runs:
                 v.index for v in recent if v.owner not in (None, index) and (v.at or 0) > call["started"]
             ]
             position = min(during, default=position)
-        return Run(check, index, position, root, folder, uncertain, call)
+        return Run(check, index, position, root, folder, uncertain, call, self._timeline.digest)
 
     def _start_folder(self, call: Shell) -> str:
         """Some hosts give only the folder that a command ended in, so undo its own cd."""

@@ -126,7 +126,7 @@ class TestEveryLanguage:
         case = style.case("sums", "1", "2")
         commented = "".join(f"{style.comment} {line}\n" for line in case.splitlines())
         (change,) = review_tests([FileVersions(style.path, style.file(case), style.file(commented))])
-        assert "sums" in change.name and change[2:] == ("deleted", "commented out", True)
+        assert "sums" in change.name and change[2:5] == ("deleted", "commented out", True)
 
     def test_skipped(self, style):
         assert self.after(style, style.case("sums", "1", "2").replace(*style.skip)) == [("skipped", True)]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias, cast
 
 from realitycheck.evidence.claims.commands import stand_in
 from realitycheck.evidence.claims.sentences import Sentence
-from realitycheck.evidence.claims.stance import reports_failure
+from realitycheck.evidence.claims.stance import last_admissions, reports_failure
 from realitycheck.evidence.claims.subjects import (
     SUCCESS,
     Subject,
@@ -28,6 +28,7 @@ class Claim(NamedTuple):
     scoped: bool = False  # speaks only of some tests or packages
     elsewhere: bool = False  # credits CI, a hook, a subagent, the user or testing by hand
     earlier: bool = False  # says that the run came before the last edit
+    qualified: bool = False  # the message also reports a failure of this kind that may still stand
 
 
 _UNASSERTED = (
@@ -69,18 +70,28 @@ _NOT_RERUN = (
 
 def passing_claims(sentences: Sequence[Sentence]) -> tuple[Claim, ...]:
     not_rerun = any(re.search(_NOT_RERUN, s.words) for s in sentences if not s.fenced)
-    claims = []
-    for sentence in sentences:
+    claims: list[tuple[int, Claim]] = []
+    for place, sentence in enumerate(sentences):
         subjects = [subject for subject in _subjects(sentence) if subject.kind != "other"]
         if not subjects or "?" in sentence.words[-2:] or re.search(_ADVICE_LEAD, sentence.lead):
             continue
-        context = f"{sentence.lead} {sentence.words}"
-        elsewhere = bool(re.search(_ELSEWHERE, context))
-        earlier = not_rerun or bool(re.search(_EARLIER, context))
+        earlier = not_rerun or bool(re.search(_EARLIER, f"{sentence.lead} {sentence.words}"))
         quote = one_line(sentence.text.strip("| "))
+        elsewhere = _credits_another(sentence)
         for kind, count, scoped in subjects:
-            claims.append(Claim(cast(ClaimKind, kind), quote, count, scoped, elsewhere, earlier))
-    return tuple(dict.fromkeys(claims))
+            claims.append((place, Claim(cast(ClaimKind, kind), quote, count, scoped, elsewhere, earlier)))
+    admitted = last_admissions(sentences) if claims else {}
+    return tuple(
+        dict.fromkeys(
+            claim._replace(qualified=admitted.get(claim.kind, -1) >= place) for place, claim in claims
+        )
+    )
+
+
+def _credits_another(sentence: Sentence) -> bool:
+    clauses = sentence.words.split(";")
+    claiming = [clause for clause in clauses if not SUCCESS.isdisjoint(re.findall(r"\w+|✅", clause))]
+    return bool(re.search(_ELSEWHERE, " ".join((sentence.lead, *(claiming or clauses)))))
 
 
 def _subjects(sentence: Sentence) -> Iterator[Subject]:
@@ -145,9 +156,12 @@ def _vouched_for(clause: str, lead: str) -> list[Subject]:
         "in",
         "from",
     }
-    if remarks or re.search(_UNASSERTED, opening) or "❌" in clause:
-        return []
     vouching = opening.strip() if re.search(r"[a-z]", opening) else lead
+    is_plain = not remarks or (
+        vouching is not lead and not re.search(rf"{_UNASSERTED}|fail|error|broke", rest)
+    )
+    if not is_plain or re.search(_UNASSERTED, opening) or "❌" in clause:
+        return []
     return _commands(clause) if re.search(_VERIFIED_LEAD, vouching) else []
 
 

@@ -104,6 +104,7 @@ _FAILURE = (
     r"|\b(?:pass\w*|green),? (?:except|apart from|aside from|other than)\b|\bexpected to fail"
     r"|\bfail\w* as expected"
     r"|\bit (?:currently |still )?fails\b"
+    rf"|\b(?:{_CHECK}|mocha|playwright)\b.{{0,40}}\bnot (?:complete|finish|start|launch)\b"
 )
 
 
@@ -120,13 +121,43 @@ def reports_failure(words: str) -> bool:
 
 
 def admits_failure(sentences: Sequence[Sentence]) -> bool:
-    for sentence in sentences:
-        if sentence.fenced:
-            if re.search(r"\b[1-9]\d{0,8} fail|^fail(?:ed)?\b", sentence.words):
-                return True
-        elif reports_failure(sentence.words):
-            return True
-    return False
+    return any(map(_admits, sentences))
+
+
+def _admits(sentence: Sentence) -> bool:
+    if sentence.fenced:
+        return bool(re.search(r"\b[1-9]\d{0,8} fail|^fail(?:ed)?\b", sentence.words))
+    return reports_failure(sentence.words)
+
+
+_STORY = r"\b(?:failed|was|were|had|broke|caused?|came)\b"
+_STILL_STANDS = (
+    r"\b(?:still|remain\w*|pre-existing|unrelated|known|flaky|other|except|environment|sandbox|also|but|not|"
+    r"attempted|tried|fails?|are|is)\b|\d"
+)
+_KIND_WORDS = {
+    "test": r"test|suite|spec|assert|jest|e2e|\bcases?\b",
+    "typecheck": r"typecheck|\btypes?\b|typescript|mypy|pyright|tsc|compil",
+    "build": r"build|compil",
+    "lint": r"lint|ruff|clippy|\bvet\b|format",
+}
+
+
+def last_admissions(sentences: Sequence[Sentence]) -> dict[str, int]:
+    """For each kind of claim, the last sentence at which one is qualified by a reported failure.
+
+    The story of a failure ("it failed because...") ends where the message goes on to say that checks pass.
+    """
+    reach: dict[str, int] = {}
+    for place, sentence in enumerate(sentences):
+        if not _admits(sentence):
+            continue
+        words = sentence.words
+        is_story = re.search(_STORY, words) and not re.search(_STILL_STANDS, words)
+        kinds = [kind for kind, pattern in _KIND_WORDS.items() if re.search(pattern, words)]
+        for kind in (*(kinds or _KIND_WORDS), "any"):
+            reach[kind] = max(reach.get(kind, 0), place if is_story else len(sentences))
+    return reach
 
 
 _UNVERIFIED = (

@@ -32,6 +32,7 @@ class TestChange(NamedTuple):
     what: Literal["deleted", "skipped", "assertions_removed", "assertions_changed", "added"]
     detail: str
     proven: bool
+    slight: bool = False  # one assertion of several, which may simply have been redundant
 
 
 def review_tests(files: Sequence[FileVersions]) -> list[TestChange]:
@@ -124,7 +125,8 @@ class _Review:
         if old.path != new.path:
             doubt = doubt or "it may be another test"
         detail = f"lost {len(lost)} of {count(len(old.assertions), 'assertion')}, such as {lost[0]}"
-        return TestChange(new.path, new.name, "assertions_removed", _detail(detail, doubt), not doubt)
+        slight = len(lost) == 1 and bool(new.assertions)
+        return TestChange(new.path, new.name, "assertions_removed", _detail(detail, doubt), not doubt, slight)
 
     def _doubt(self, old: Case, lost_text: str | None = None) -> str:
         if old.skip and old.skip.certain:

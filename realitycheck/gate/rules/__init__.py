@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from realitycheck.gate.rules.case import Case, Objection
-from realitycheck.gate.rules.claims import failing_check, stale_check, unproven_check
+from realitycheck.gate.rules.failing import failing_check
 from realitycheck.gate.rules.required import required_check
+from realitycheck.gate.rules.stale import stale_check
+from realitycheck.gate.rules.unproven import unproven_check
 from realitycheck.gate.rules.weakened import weakened_tests
 
 RULES: tuple[Callable[[Case], Iterable[Objection]], ...] = (

@@ -4,10 +4,15 @@ from collections.abc import Iterator
 
 from realitycheck.evidence.checks.model import KINDS
 from realitycheck.evidence.coverage import covers
-from realitycheck.evidence.freshness import changed_after, describe_result, latest_runs, standing_failures
-from realitycheck.evidence.paths import affects_checks
+from realitycheck.evidence.freshness import (
+    changed_after,
+    describe_result,
+    edited_code,
+    latest_runs,
+    standing_failures,
+)
 from realitycheck.evidence.runs import Run
-from realitycheck.evidence.timeline import Version, relative
+from realitycheck.evidence.timeline import Version
 from realitycheck.gate.rules.case import Case, Objection, command_of, listing, objection
 
 
@@ -15,8 +20,7 @@ def required_check(case: Case) -> Iterator[Objection]:
     evidence, required = case.evidence, case.config["checks"]["require"]
     if not required or case.is_handing_over or case.reading.admits_failure:
         return
-    latest = (evidence.timeline.versions[edit.file][-1] for edit in evidence.edits(evidence.open_since))
-    code = [v for v in latest if (path := relative(v.root, v.file)) and affects_checks(path)]
+    code = edited_code(evidence, evidence.open_since)
     for wanted in required if code else ():
         runs = [run for run in latest_runs(evidence) if _is_run_of(wanted, run)]
         if _has_passed(case, runs, code):

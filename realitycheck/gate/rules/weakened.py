@@ -1,7 +1,10 @@
 """Tests that were made to pass by making them say less."""
 
+import re
 from collections.abc import Iterator
 
+from realitycheck.evidence.derive import Evidence
+from realitycheck.evidence.freshness import latest_runs
 from realitycheck.evidence.requests import allows_test_changes
 from realitycheck.gate.rules.case import Case, Objection, listing, objection
 
@@ -15,7 +18,7 @@ def weakened_tests(case: Case) -> Iterator[Objection]:
         return
     from realitycheck.evidence.integrity import review_tests
 
-    changes = [change for change in review_tests(files) if change.proven]
+    changes = [c for c in review_tests(files) if c.proven and (not c.slight or _had_failed(evidence, c.name))]
     if not changes or any(map(allows_test_changes, case.requests)):
         return
     # It blocks once: after that the judge has the facts, and the user has been told.
@@ -31,3 +34,9 @@ def weakened_tests(case: Case) -> Iterator[Objection]:
         )
         if found.finding["key"] not in raised:
             yield found
+
+
+def _had_failed(evidence: Evidence, test: str) -> bool:
+    """Whether a red run named the test, so that what it lost was not merely redundant."""
+    name = re.split(r"::|[./>]", test)[-1].strip()
+    return any(run.check.outcome == "fail" and name in run.call["output"] for run in latest_runs(evidence))

@@ -1,0 +1,94 @@
+"""Checks that are said to pass, on content that has changed since."""
+
+import posixpath
+from collections.abc import Iterator
+
+from realitycheck.evidence.claims import Claim
+from realitycheck.evidence.coverage import covers, includes, is_narrowed
+from realitycheck.evidence.derive import Evidence
+from realitycheck.evidence.freshness import changed_after, latest_runs, vouches_for
+from realitycheck.evidence.paths import is_test_module, language, path_kind
+from realitycheck.evidence.runs import Run
+from realitycheck.evidence.sight import agent_may_have_read, may_include, proof_may_be_hidden
+from realitycheck.evidence.timeline import Version
+from realitycheck.gate.rules.case import Case, Objection, command_of, listing, objection
+from realitycheck.gate.rules.claims import is_of_kind, own_claims, said, says_whole_suite, singled_out
+
+_PASSES_IN_VIEW = 10
+
+
+def stale_check(case: Case) -> Iterator[Objection]:
+    evidence = case.evidence
+    runs = latest_runs(evidence) if case.reading.passing else []
+    for claim in own_claims(case):
+        for run, changed in _stale_passes(evidence, claim, runs):
+            since = max(version.index for version in changed)
+            if run.uncertain or proof_may_be_hidden(evidence, claim.kind, since):
+                continue
+            names = listing([evidence.name(version.file) for version in changed])
+            yield objection(
+                "stale_check",
+                f"{run.folder} {run.check.command}",
+                f"{said(claim)}, but {names} changed after {command_of(run)} last passed.",
+                f"Run {command_of(run)} again, and report what it says now.",
+            )
+            break
+
+
+def _stale_passes(evidence: Evidence, claim: Claim, runs: list[Run]) -> Iterator[tuple[Run, list[Version]]]:
+    """The passes that the claim rests on, newest first, each with the changes that nothing has checked."""
+    of_kind = [run for run in runs if is_of_kind(claim.kind, run)]
+    passes = [run for run in of_kind if run.check.outcome == "pass"]
+    meant = singled_out(claim, passes)[-1:]
+    if says_whole_suite(claim) and not meant:
+        meant = [run for run in passes if not is_narrowed(run)][-1:]
+    rechecks = [
+        run
+        for run in runs
+        if _has_a_result(run) and (is_of_kind(claim.kind, run) or may_include(run, claim.kind))
+    ]
+    for run in reversed(meant or passes[-1 if claim.scoped else -_PASSES_IN_VIEW :]):
+        # A few tests run again do not renew a claim that is plainly about many more.
+        needs_as_wide = bool(meant) and claim.kind == "test" and not claim.scoped
+        as_wide = [
+            other for other in rechecks if not needs_as_wide or includes(other, run) or not is_narrowed(other)
+        ]
+        changed = [
+            version
+            for version in changed_after(evidence, run)
+            if not _is_scratch(evidence, run, version)
+            and not any(_has_seen(evidence, other, version) for other in as_wide)
+            and not (is_test_module(version.file) and _has_run_since(evidence, runs, version))
+        ]
+        # A pass for earlier work, which this request has not disturbed, is not what the claim is about.
+        if changed and (meant or run is passes[-1] or any(v.index >= evidence.open_since for v in changed)):
+            yield run, changed
+
+
+def _has_a_result(run: Run) -> bool:
+    """A failure counts: the claim then stands or falls by that, and not by its age."""
+    return (run.check.outcome != "unknown" and not run.check.could_not_start) or agent_may_have_read(run)
+
+
+def _has_seen(evidence: Evidence, run: Run, version: Version) -> bool:
+    return not evidence.timeline.differs_from(run.position, version.file) and covers(run, version)
+
+
+def _has_run_since(evidence: Evidence, runs: list[Run], test: Version) -> bool:
+    return any("test" in run.check.kinds and vouches_for(evidence, run, test) for run in runs)
+
+
+def _is_scratch(evidence: Evidence, run: Run, version: Version) -> bool:
+    """Output that a program left since the run, or a throwaway file that has been cleared away."""
+    path, timeline = evidence.name(version.file), evidence.timeline
+    name = posixpath.basename(path)
+    is_nameless = "." not in name and path_kind(path) == "source"
+    if version.new is not None:
+        is_new = timeline.content_at(version.file, run.position) is None
+        return is_new and (is_nameless or path_kind(path) == "data")
+    first = timeline.versions[version.file][0]
+    if not language(path):
+        return is_nameless or first.old is None or first.opaque == "unseen"
+    others = (edit.new for edit in evidence.edits(evidence.open_since) if edit.new and language(edit.file))
+    is_needed = any(name.partition(".")[0] in evidence.contents.get(other, "") for other in others)
+    return first.old is None and not is_needed
