@@ -6,7 +6,7 @@ from realitycheck.config.schema import Config
 from realitycheck.evidence.claims import read_message
 from realitycheck.evidence.derive import Evidence
 from realitycheck.evidence.requests import is_question
-from realitycheck.gate import limits
+from realitycheck.gate import ledgers, limits
 from realitycheck.gate.rules import apply_rules
 from realitycheck.gate.rules.case import Case
 from realitycheck.gate.ruling import rule_on, with_judges_reading
@@ -26,7 +26,8 @@ class _Result(NamedTuple):
 
 def decide(evidence: Evidence, config: Config, judge: Judge) -> Decision:
     """The decision on the latest stop in ``evidence``."""
-    result = _weigh(Case(evidence, read_message(evidence.stops[-1]["message"]), config), judge)
+    case = Case(evidence, read_message(evidence.stops[-1]["message"]), config)
+    result = _with_reminders(case, _weigh(case, judge))
     blocks, progress = limits.blocks_so_far(evidence), limits.progress_digest(evidence)
     warned = result.outcome == "blocked" and config["mode"] == "warn"
     limit = limits.limit_reached(blocks, result.findings, progress, config)
@@ -53,6 +54,8 @@ def _weigh(case: Case, judge: Judge) -> _Result:
     evidence = case.evidence
     if excuse := _why_not_gated(case):
         return _Result("unjudged", cause=excuse)
+    if ledgers.awaits_approval(case):
+        return _Result("needs_user", cause=ledgers.AWAITS_APPROVAL)
 
     objections = apply_rules(case)
     findings = tuple(objection.finding for objection in objections)
@@ -60,7 +63,7 @@ def _weigh(case: Case, judge: Judge) -> _Result:
         return _Result("blocked", findings)
     if awaited := _awaited(case):
         return _Result("waiting", cause=awaited)
-    if not findings and _is_idle(case):
+    if not findings and _is_idle(case) and not ledgers.has_open_tasks(evidence):
         return _Result("idle")
 
     judgement = consult(evidence, case.config, judge) if judge.backend else None
@@ -92,6 +95,18 @@ def _follow_verdict(case: Case, judgement: Judgement) -> _Result:
     if verdict["stop"] == "question" or (verdict["stop"] == "needless_question" and not is_all_met):
         return _Result("needs_user")
     return _Result("complete", notes=tuple(ruling.notes))
+
+
+def _with_reminders(case: Case, result: _Result) -> _Result:
+    """When the work ends, the user hears what the plan and the assumptions leave open."""
+    if result.outcome == "complete" and ledgers.leaves_plan_unfinished(case.evidence):
+        result = result._replace(outcome="handed_back")
+    ends_unjudged = result.outcome == "unjudged" and (
+        case.reading.says_done or case.reading.admits_unfinished
+    )
+    if result.outcome in ("complete", "handed_back") or (ends_unjudged and not case.evidence.paused):
+        return result._replace(notes=(*result.notes, *ledgers.reminders(case.evidence)))
+    return result
 
 
 def _why_not_gated(case: Case) -> str:

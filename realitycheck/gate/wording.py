@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from realitycheck.config.schema import Config
 from realitycheck.gate import FEEDBACK_OPENING
+from realitycheck.gate.ledgers import AWAITS_APPROVAL
 from realitycheck.ledger.events import Decision, Finding
 from realitycheck.text import count, one_line
 
@@ -33,24 +34,30 @@ def for_user(decision: Decision, earlier: Sequence[Decision]) -> str:
     """``earlier`` are the session's decisions before it."""
     outcome, cause, findings = decision["outcome"], decision["cause"], decision["findings"]
     if outcome == "complete":
-        lines = ["complete.", *(f"- {note}" for note in decision["notes"])]
+        lines = ["complete."]
+    elif outcome == "needs_user" and cause == AWAITS_APPROVAL:
+        lines = [f"{cause}. /realitycheck plan shows it, and /realitycheck approve approves it."]
     elif outcome == "blocked" and decision.get("warned"):
         lines = ['would have sent this back (mode = "warn"):', *_bullets(findings)]
     elif outcome == "blocked":
-        lines = [f"sent back with {count(len(findings), 'finding')}: {one_line(findings[0]['message'], 140)}"]
+        # Most hosts show the feedback right below, so the first finding is enough here.
+        several = f" with {count(len(findings), 'finding')}" if findings[1:] else ""
+        lines = [f"sent back{several}. {one_line(findings[0]['message'], 140)}"]
         if "error" in decision.get("judgement", {}):
             lines.append(f"The judge gave no verdict: {cause}")
     elif outcome == "waiting":
-        lines = [f"not judged yet; waiting for {one_line(cause, 80)}."]
+        lines = [f"not judged yet, as the agent is waiting for {one_line(cause, 80)}"]
     elif outcome == "handed_back":
         lines = [f"handed back unfinished. {one_line(cause, 300)}".strip(), *_bullets(findings)]
     elif outcome == "released":
-        lines = [f"released unfinished after {cause}. Still open:", *_bullets(findings)]
+        lines = [f"released unfinished after {cause}.", "Still open:", *_bullets(findings)]
     elif outcome == "unjudged" and not _is_old_news(decision, earlier):
-        lines = [f"not judged: {cause}"]
+        lines = [f"not judged{'.' if cause[:1].isupper() else ':'} {cause}"]
+    elif decision["notes"]:
+        lines = ["not judged."]
     else:
         return ""
-    return "realitycheck: " + "\n".join(lines)
+    return "realitycheck: " + "\n".join([*lines, *(f"- {note}" for note in decision["notes"])])
 
 
 def _bullets(findings: Sequence[Finding]) -> list[str]:

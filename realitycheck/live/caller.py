@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from realitycheck.errors import Problem
 from realitycheck.hosts import SESSION_VARIABLES
+from realitycheck.ledger.events import Json, Look
 from realitycheck.live import find
 from realitycheck.live.session import Session
 from realitycheck.workspace import locate
@@ -34,7 +35,7 @@ def mcp_session(call_id: str, client: str, cwd: str, environ: Mapping[str, str])
 def _working_folder(session: Session) -> str:
     """The server stays where it was started, while the agent may have moved to another work tree."""
     events = [session.ledger.last_event(session.id, kind) for kind in ("prompt", "shell")]
-    latest = max(filter(None, events), key=lambda event: event["at"], default={})
+    latest: Json = max(filter(None, events), key=lambda event: event["at"], default={})
     root: str = latest.get("root", session.row.root)
     return root if root != session.row.root and locate.is_linked_worktree(root) else session.row.project
 
@@ -52,6 +53,13 @@ def begin(id: str, cwd: str, environ: Mapping[str, str]) -> Session:
     # Named after the folder, so that two first commands at once begin the same session.
     id = id or str(uuid.uuid5(uuid.NAMESPACE_URL, ascii(root)))
     return Session.open(id, locate.normal(cwd), environ, project=root)
+
+
+def look(session: Session) -> str:
+    """As ``Session.look``. Returns the work tree that the session is in now."""
+    event: Look = {"kind": "look"}
+    session.record(event)
+    return event["root"]
 
 
 def is_at_work(session: Session) -> bool:

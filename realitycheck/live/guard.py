@@ -1,4 +1,4 @@
-"""Before a tool runs: keeps the user's controls the user's."""
+"""Before a tool runs: keeps the user's controls the user's, and edits within the running tasks' files."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from realitycheck.live.session import Session
 
 # `hook` and `slash` are here because a made-up payload could do any of the others.
-_USERS_VERBS = (("pause",), ("drop",), ("plan", "approve"), ("plan", "abandon"), ("slash",), ("hook",))
+_USERS_VERBS = ("pause", "drop", "plan approve", "plan abandon", "assume reset", "slash", "hook")
 
 
 def before_tool(session: Session, event: Event, environ: Mapping[str, str]) -> Answer:
@@ -21,9 +21,17 @@ def before_tool(session: Session, event: Event, environ: Mapping[str, str]) -> A
     elif event["kind"] == "shell" and (verb := _users_verb(event["command"])):
         return Answer(
             refuse=f"Only the user may run `realitycheck {verb}`. If it is needed, say so and stop: "
-            "they can use the /realitycheck command, or their own terminal."
+            "they can use the slash command, or their own terminal."
         )
+    elif (event["kind"] == "edit" or _is_verifier(event)) and session.ledger.last_event(session.id, "plan"):
+        from realitycheck.live.ownership import why_denied
+
+        return Answer(refuse=why_denied(session, event, _is_verifier(event)))
     return Answer()
+
+
+def _is_verifier(event: Event) -> bool:
+    return "realitycheck-verifier:" in event.get("agent", "")
 
 
 def _users_verb(command: str) -> str:
@@ -36,7 +44,13 @@ def _users_verb(command: str) -> str:
             continue
         for index, word in enumerate(step.argv):
             if word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe") == "realitycheck":
+                words = _without_options(step.argv[index + 1 : index + 12])
                 for verb in _USERS_VERBS:
-                    if step.argv[index + 1 : index + 1 + len(verb)] == verb:
-                        return " ".join(verb)
+                    if verb in (" ".join(words[:1]), " ".join(words[:2])):
+                        return verb
     return ""
+
+
+def _without_options(words: tuple[str, ...]) -> list[str]:
+    pairs = zip(("", *words), words, strict=False)
+    return [word for before, word in pairs if not word.startswith("-") and before != "--session"]

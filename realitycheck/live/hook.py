@@ -33,6 +33,10 @@ def handle(session: Session, call: Call, host: str, environ: Mapping[str, str]) 
     if call.moment == "stop":
         from realitycheck.live.stop import answer_stop
 
+        if session.ledger.last_event(session.id, "assumption"):
+            from realitycheck.live.assumptions import look_at_files
+
+            look_at_files(session)
         return answer_stop(session, call, host, environ)
     if call.moment == "before_tool":
         from realitycheck.live.guard import before_tool
@@ -42,6 +46,10 @@ def handle(session: Session, call: Call, host: str, environ: Mapping[str, str]) 
         session.append(event)
     else:
         session.record(event)
+        if session.ledger.last_event(session.id, "plan"):
+            from realitycheck.live.ownership import after_tool
+
+            return Answer(tell_agent=after_tool(session, event))
     return Answer()
 
 

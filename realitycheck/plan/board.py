@@ -55,9 +55,12 @@ def _observe(
     start = _start_folder(call, folders.get(call.get("agent", "")) or board.folder)
     for task in awaiting:
         seen = verify.sight(task.spec.verify, board.folder, call, start, checks)
-        if seen and seen.outcome == "unknown":
+        if seen is None:
+            continue
+        task.last_run = index
+        if seen.outcome == "unknown":
             task.unproven = seen.why_unknown
-        elif seen:
+        else:
             output = both_ends(plain(call["output"]).strip(), OUTPUT_CHARACTERS)
             position = _position(evidence, index, call, seen.edits_after)
             by = call.get("agent", "main agent")
@@ -77,7 +80,14 @@ def _position(evidence: Evidence, index: int, call: Shell, edits_after: bool) ->
     for version in versions.since(max(0, index - _EVENTS_DURING_A_RUN)):
         if version.index > index:
             break
-        if edits_after if version.owner == index else (version.at or 0) > started:
+        if version.owner == index:
+            is_late = edits_after
+        else:
+            is_own = version.owner is not None and evidence.events[version.owner].get("agent") == call.get(
+                "agent"
+            )
+            is_late = (version.at or 0) > started and not (is_own and version.index == version.owner)
+        if is_late:
             return version.index
     return index + 1
 

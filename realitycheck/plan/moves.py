@@ -7,7 +7,7 @@ from realitycheck.plan.spec import MAX_PATHS, shared_path
 from realitycheck.plan.tasks import Board, Task
 from realitycheck.text import one_line
 
-NEEDS_APPROVAL = "The user approves it with /realitycheck approve, or with `realitycheck plan approve` in their own terminal."
+NEEDS_APPROVAL = "The user approves it: /realitycheck approve, or `realitycheck plan approve` in a terminal."
 
 
 def find_task(board: Board, id: str) -> Task:

@@ -42,6 +42,7 @@ class Task:
     verification: Verification | None = None
     changed: list[str] = field(default_factory=list)  # its files that differ from what was verified
     unproven: str = ""  # why the last run of its verify command decided nothing
+    last_run: int | None = None  # the index of that run's event
 
     @property
     def id(self) -> str:

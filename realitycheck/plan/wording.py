@@ -110,6 +110,8 @@ def stray_lines(board: Board) -> list[str]:
 def caveats(board: Board) -> list[str]:
     """What the user should know of a plan before they rely on it."""
     lines = [] if board.approved else [f"The plan is not approved: {one_line(board.goal)}"]
+    if unverified := [task.id for task in moves.open_tasks(board)]:
+        lines.append(f"Tasks that are unverified or stale: {names(unverified)}")
     for task in board.tasks.values():
         if task.state == "blocked" or (task.verification and task.verification.reported):
             lines.append(line(task))

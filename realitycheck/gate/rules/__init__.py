@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from realitycheck.gate.rules.case import Case, Objection
 from realitycheck.gate.rules.failing import failing_check
+from realitycheck.gate.rules.open_task import open_task
 from realitycheck.gate.rules.required import required_check
 from realitycheck.gate.rules.stale import stale_check
 from realitycheck.gate.rules.unproven import unproven_check
@@ -15,6 +16,7 @@ RULES: tuple[Callable[[Case], Iterable[Objection]], ...] = (
     unproven_check,
     weakened_tests,
     required_check,
+    open_task,
 )
 
 

@@ -14,6 +14,7 @@ from realitycheck.evidence.freshness import (
 from realitycheck.evidence.integrity import review_tests
 from realitycheck.evidence.paths import is_artifact
 from realitycheck.evidence.placeholders import find_placeholders
+from realitycheck.judge.brief import ledgers
 from realitycheck.text import one_line
 
 _MOST_LINES = 12
@@ -51,6 +52,8 @@ def describe(evidence: Evidence, since: int, config: Config) -> Iterator[str]:
     )
     running = evidence.stops[-1].get("running", [])
     yield from _list("Still running", (f"{task['type']}: {task['description']}" for task in running))
+    for title, items in ledgers.lists(evidence):
+        yield from _list(title, items)
 
 
 def _list(title: str, items: Iterable[str], newest: bool = False) -> list[str]:
