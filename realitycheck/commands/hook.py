@@ -9,6 +9,7 @@ import sys
 from realitycheck import hosts
 from realitycheck.errors import BadInput, Problem
 from realitycheck.hosts import Answer
+from realitycheck.hosts import payload as fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def answer_stdin(arguments: list[str]) -> int:
         reply = _reply(arguments)
     except Exception as error:
         reply = {"systemMessage": _apology(error, None)}  # the one field that every host shows
-    if reply:
+    if reply and sys.stdout:
         try:
             sys.stdout.write(json.dumps(reply) + "\n")
             sys.stdout.flush()
@@ -47,14 +48,18 @@ def answer_stdin(arguments: list[str]) -> int:
 def _reply(arguments: list[str]) -> Json:
     host = _host(arguments)
     adapter = hosts.adapter(host)
-    payload = _payload()
-    call = adapter.read(payload, os.environ)
+    data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1) if sys.stdin else b""
+    try:
+        payload = _payload(data)
+        call = adapter.read(payload, os.environ)
+    except Exception as error:
+        return {"systemMessage": _give_up(error, _outline(data, host))}
     if call is None:
         return {}
     try:
         answer = _answer_or_recover(call, host, payload)
     except Exception as error:
-        answer = Answer(tell_user=_apology(error, call))
+        answer = Answer(tell_user=_give_up(error, call))
     return adapter.reply(call, answer)
 
 
@@ -70,8 +75,7 @@ def _host(arguments: list[str]) -> str:
     )
 
 
-def _payload() -> Json:
-    data = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
+def _payload(data: bytes) -> Json:
     if len(data) > MAX_PAYLOAD_BYTES:
         raise BadInput(f"the hook's payload is over {MAX_PAYLOAD_BYTES // 1_000_000} MB.")
     try:
@@ -83,6 +87,14 @@ def _payload() -> Json:
     return payload
 
 
+def _outline(data: bytes, host: str) -> Call | None:
+    """Whose call it was, and of what kind, as far as a payload that cannot be read still shows."""
+    try:
+        return hosts.adapter(host).read(fields.outline(data), os.environ)
+    except Exception:
+        return None
+
+
 def _answer_or_recover(call: Call, host: str, payload: Json) -> Answer:
     from realitycheck.ledger import database
 
@@ -91,12 +103,10 @@ def _answer_or_recover(call: Call, host: str, payload: Json) -> Answer:
     except Exception as error:
         if not database.is_corruption(error):
             raise
-    kept = database.set_aside(_ledger_folder(call))
+    from realitycheck.live import gaps
+
+    notice = gaps.start_afresh(call, _ledger_folders(call))
     answer = Answer() if call.moment == "stop" else _answer(call, host, payload)
-    notice = (
-        f"realitycheck: the ledger was corrupt and is kept{f' as {kept}' if kept else ''}. A new one has "
-        "started, so what was asked before now is not judged."
-    )
     answer.tell_user = f"{notice}\n{answer.tell_user}".strip()
     return answer
 
@@ -121,23 +131,34 @@ def _answer(call: Call, host: str, payload: Json) -> Answer:
         session.ledger.close()
 
 
-def _ledger_folder(call: Call) -> str:
+def _ledger_folders(call: Call) -> list[str]:
     from realitycheck.workspace import locate
 
-    return locate.ledger_folders([call.project or call.cwd], os.environ)[0]
+    return locate.ledger_folders([call.project, call.cwd] if call.project else [call.cwd], os.environ)
+
+
+def _give_up(error: Exception, call: Call | None) -> str:
+    if call and call.moment == "after_tool":
+        from realitycheck.live import gaps
+
+        gaps.note(call.session, _ledger_folders(call))
+    return _apology(error, call)
 
 
 def _apology(error: Exception, call: Call | None) -> str:
+    import sqlite3
     import traceback
 
+    from realitycheck.ledger.database import explain
     from realitycheck.ledger.redact import redact
     from realitycheck.live import log
     from realitycheck.text import one_line
 
-    cause = str(error)
-    if not isinstance(error, Problem):
-        logged = call and log.write(_ledger_folder(call), "traceback", traceback.format_exc())
-        cause = f"{type(error).__name__}: {error}. Run realitycheck doctor"
+    cause = explain(error) if isinstance(error, sqlite3.Error) else str(error)
+    if not isinstance(error, Problem | sqlite3.OperationalError):
+        details = "".join(traceback.format_exception(error))
+        logged = call and log.write(_ledger_folders(call)[0], "traceback", details)
+        cause = f"{type(error).__name__}: {one_line(redact(str(error)[:5000]), 300)}. Run realitycheck doctor"
         cause += f"; details are in {logged}." if logged else "."
     lost = "This stop is not judged" if call and call.moment == "stop" else "This event is not recorded"
     return f"realitycheck: {lost}: {one_line(redact(cause), 600)}"

@@ -7,11 +7,13 @@ import argparse
 import importlib
 import io
 import os
+import sqlite3
 import sys
 from collections.abc import Sequence
 
 from realitycheck import __version__
 from realitycheck.errors import Problem
+from realitycheck.ledger.database import explain
 from realitycheck.text import plain
 
 VERBS = {
@@ -72,6 +74,9 @@ def dispatch(arguments: Sequence[str]) -> int:
     except (Problem, OSError) as problem:
         print(f"realitycheck: {plain(str(problem))}", file=sys.stderr)
         return problem.exit_code if isinstance(problem, Problem) else 2
+    except sqlite3.Error as error:
+        print(f"realitycheck: {plain(explain(error))}", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     return code

@@ -32,6 +32,7 @@ class Version:
     at: float | None
     opaque: str
     owner: int | None = None  # the index of the agent's tool event that explains it
+    ignored: bool = False  # by git
 
 
 class FileEdit(NamedTuple):
@@ -58,13 +59,14 @@ class Timeline:
             version = Version(
                 index, root, file, change["old"], change["new"], change.get("at"), change.get("opaque", "")
             )
+            version.ignored = change.get("ignored", False)
             self.versions.setdefault(file, []).append(version)
             self._log.append(version)
             if not is_artifact(path):
                 self.digest ^= _hash(path, version.old) ^ _hash(path, version.new)
             if not change.get("arrived"):
                 self._unexplained.append((event.get("at", 0.0), version))
-        if self._unexplained and event["kind"] in ("shell", "edit", "background_end"):
+        if self._unexplained and event["kind"] in ("shell", "edit", "background_end", "unseen"):
             self._explain(index, event, started)
 
     def _explain(self, index: int, event: Event, started: float | None) -> None:

@@ -12,6 +12,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from realitycheck.ledger.events import Json
 
+_PATH_CHARACTERS = 4_096
+_OUTLINE_BYTES = 20_000
+
 
 def text(payload: Json, name: str) -> str:
     value = payload.get(name)
@@ -39,15 +42,31 @@ def session_id(payload: Json) -> str:
 
 
 def working_folder(payload: Json, fallback: str = "") -> str:
-    return normal(text(payload, "cwd") or fallback or os.getcwd())
+    return normal(_native(text(payload, "cwd")) or fallback or os.getcwd())
 
 
 def file_path(path: str, cwd: str) -> str:
-    return normal(os.path.join(cwd, path))
+    return normal(os.path.join(cwd, _native(path)))
+
+
+def _native(path: str) -> str:
+    """Hosts name files in UTF-8 whatever the locale says. No file has a NUL or a lone surrogate in it."""
+    return os.fsdecode(path[:_PATH_CHARACTERS].replace("\0", "?").encode("utf-8", "replace"))
+
+
+def outline(data: bytes) -> Json:
+    """The short fields that say whose call it is, from the ends of a payload that cannot be parsed."""
+    import json
+    import re
+
+    ends = data[:_OUTLINE_BYTES] + data[_OUTLINE_BYTES:][-_OUTLINE_BYTES:]
+    pattern = rb'"(session_id|cwd|hook_event_name|tool_name)": ?("(?:[^"\\]|\\.){0,4096}")'
+    return {name.decode(): json.loads(value) for name, value in reversed(re.findall(pattern, ends))}
 
 
 def file_tail(path: str, size: int = 9_000) -> str:
     """The end of an output file that the host named; "" if it is not there or is no plain file."""
+    path = _native(path)
     try:
         if not os.path.isfile(path):
             return ""

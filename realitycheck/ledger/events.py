@@ -28,6 +28,7 @@ class Change(TypedDict):
     at: NotRequired[float]  # when the file system says that it changed
     arrived: NotRequired[bool]  # by a pull, a merge, a branch switch or another session's edit
     opaque: NotRequired[str]  # why a side has no text: "binary", "large", "secret" or "unseen"
+    ignored: NotRequired[bool]  # git ignores the file; it is followed because an edit tool named it
 
 
 class _Event(TypedDict):
@@ -86,6 +87,7 @@ class Edit(_Event):
     kind: Literal["edit"]
     paths: list[str]  # absolute; empty for a tool that does not say what it wrote
     started: NotRequired[float]
+    original: NotRequired[str | None]  # the first path's text before, None if it is new; never stored
 
 
 class Unseen(_Event):

@@ -21,6 +21,7 @@ _VERBATIM = frozenset(("changes", "root", "cwd", "cwd_after", "paths", "call_id"
 
 def masked(event: Event) -> Event:
     fields: Any = dict(event)
+    fields.pop("original", None)
     if event["kind"] == "shell" and event["output"] and mentions_secret_file(event["command"]):
         fields["output"] = WITHHELD
     if event["kind"] == "shell":

@@ -16,6 +16,7 @@ MIGRATIONS = (
         "CREATE TABLE contents (id TEXT PRIMARY KEY, text BLOB NOT NULL)",
         """CREATE TABLE holds (
             session TEXT NOT NULL, content TEXT NOT NULL, PRIMARY KEY (session, content)) WITHOUT ROWID""",
+        "CREATE INDEX holds_by_content ON holds (content)",
         """CREATE TABLE memos (
             session TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,
             PRIMARY KEY (session, name)) WITHOUT ROWID""",

@@ -20,11 +20,18 @@ _SESSION_COLUMNS = "id, root, project, host, client, started, updated"
 
 class SessionRow:
     def __init__(
-        self, id: str, root: str, project: str, host: str, client: str, started: float, updated: float
+        self,
+        id: str,
+        root: str | bytes,
+        project: str | bytes,
+        host: str,
+        client: str,
+        started: float,
+        updated: float,
     ) -> None:
         self.id = id
-        self.root = root  # the work tree that it began in
-        self.project = project  # the folder that it began in
+        self.root = _loaded(root)  # the work tree that it began in
+        self.project = _loaded(project)  # the folder that it began in
         self.host = host
         self.client = client
         self.started = started
@@ -33,6 +40,33 @@ class SessionRow:
 
 def exists(folder: str) -> bool:
     return os.path.exists(os.path.join(folder, database.FILE_NAME))
+
+
+def _stored(path: str) -> str | bytes:
+    """A name that is not UTF-8 holds lone surrogates, which SQLite's text cannot."""
+    try:
+        path.encode()
+    except UnicodeEncodeError:
+        return path.encode(errors="surrogatepass")
+    return path
+
+
+def _loaded(path: str | bytes) -> str:
+    return path if isinstance(path, str) else path.decode(errors="surrogatepass")
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, TypeError) as error:
+        raise database.Damaged(f"a stored value cannot be read: {error}") from None
+
+
+def _events(bodies: list[str]) -> list[Event]:
+    events: list[Event] = _parsed("[" + ",".join(map(str, bodies)) + "]")
+    if len(events) != len(bodies) or not all(type(event) is dict and "kind" in event for event in events):
+        raise database.Damaged("a stored event has no kind")
+    return events
 
 
 class Ledger:
@@ -57,11 +91,12 @@ class Ledger:
 
     def append(self, row: SessionRow, event: Event) -> None:
         """Store an event as it is. One whose kind and call id are already there is dropped."""
+        places = _stored(row.root), _stored(row.project)
         with self.transaction():
             self._db.execute(
                 "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET "
                 "updated = excluded.updated, client = excluded.client",
-                (row.id, row.root, row.project, row.host, row.client, row.started, time.time()),
+                (row.id, *places, row.host, row.client, row.started, time.time()),
             )
             self._db.execute(
                 "INSERT OR IGNORE INTO events (session, kind, call_id, body) VALUES (?, ?, ?, ?)",
@@ -75,15 +110,14 @@ class Ledger:
     def events(self, session: str, kind: str | None = None) -> list[Event]:
         where, values = ("session = ? AND kind = ?", [session, kind]) if kind else ("session = ?", [session])
         rows = self._db.execute(f"SELECT body FROM events WHERE {where} ORDER BY seq", values)
-        events: list[Event] = json.loads("[" + ",".join(body for (body,) in rows) + "]")
-        return events
+        return _events([body for (body,) in rows])
 
     def last_event(self, session: str, kind: str) -> Any:
         query = (
             "SELECT body FROM events WHERE seq = (SELECT max(seq) FROM events WHERE session = ? AND kind = ?)"
         )
         row = self._db.execute(query, (session, kind)).fetchone()
-        return json.loads(row[0]) if row else None
+        return _events([row[0]])[0] if row else None
 
     def recent_events(self, kind: str, among: int = 200) -> list[tuple[str, Event]]:
         """Events of one kind among the newest of all sessions, each with its session, newest first."""
@@ -92,19 +126,25 @@ class Ledger:
             "ORDER BY seq DESC",
             (among, kind),
         )
-        return [(session, json.loads(body)) for session, body in rows]
+        return [(session, _events([body])[0]) for session, body in rows]
 
     def roots(self, session: str) -> list[str]:
-        return [root for (root,) in self._db.execute("SELECT root FROM trees WHERE session = ?", (session,))]
+        rows = self._db.execute("SELECT root FROM trees WHERE session = ?", (session,))
+        return [_loaded(root) for (root,) in rows]
 
     def tree(self, session: str, root: str) -> tuple[float, Any]:
         """When the session last fingerprinted a work tree, and the state to compare the next with."""
         query = "SELECT taken, state FROM trees WHERE session = ? AND root = ?"
-        row = self._db.execute(query, (session, root)).fetchone()
-        return (row[0], json.loads(row[1])) if row else (0.0, None)
+        row = self._db.execute(query, (session, _stored(root))).fetchone()
+        return (row[0], _parsed(row[1])) if row else (0.0, None)
+
+    def tree_taken(self, session: str, root: str) -> float:
+        query = "SELECT taken FROM trees WHERE session = ? AND root = ?"
+        row = self._db.execute(query, (session, _stored(root))).fetchone()
+        return row[0] if row else 0.0
 
     def save_tree(self, session: str, root: str, taken: float, state: object) -> None:
-        values = (session, root, taken, json.dumps(state, separators=(",", ":")))
+        values = (session, _stored(root), taken, json.dumps(state, separators=(",", ":")))
         self._db.execute("INSERT OR REPLACE INTO trees VALUES (?, ?, ?, ?)", values)
 
     def keep(self, session: str, texts: Mapping[str, str]) -> None:
@@ -116,37 +156,62 @@ class Ledger:
             self._db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (content, packed))
             self._db.execute("INSERT OR IGNORE INTO holds VALUES (?, ?)", (session, content))
 
-    def holds(self, session: str, content: str) -> bool:
-        query = "SELECT 1 FROM holds WHERE session = ? AND content = ?"
-        return self._db.execute(query, (session, content)).fetchone() is not None
-
     def held(self, session: str) -> list[str]:
         return [id for (id,) in self._db.execute("SELECT content FROM holds WHERE session = ?", (session,))]
+
+    def held_sizes(self, session: str) -> list[tuple[str, int]]:
+        """Each kept text's id and stored size, the oldest first."""
+        query = (
+            "SELECT id, length(text) FROM holds JOIN contents ON id = content WHERE session = ? "
+            "ORDER BY contents.rowid"
+        )
+        return self._db.execute(query, (session,)).fetchall()
+
+    def release(self, session: str, contents: list[str]) -> None:
+        """Stop holding file text, and delete what no other session holds."""
+        with self.transaction():
+            for content in contents:
+                self._db.execute("DELETE FROM holds WHERE session = ? AND content = ?", (session, content))
+                if not self._db.execute("SELECT 1 FROM holds WHERE content = ?", (content,)).fetchone():
+                    self._db.execute("DELETE FROM contents WHERE id = ?", (content,))
 
     def text(self, content: str) -> str | None:
         import zlib
 
         row = self._db.execute("SELECT text FROM contents WHERE id = ?", (content,)).fetchone()
-        return zlib.decompress(row[0]).decode() if row else None
+        try:
+            return zlib.decompress(row[0]).decode() if row else None
+        except (zlib.error, ValueError, TypeError) as error:
+            raise database.Damaged(f"a stored value cannot be read: {error}") from None
 
     def memo(self, session: str, name: str) -> Any:
         """A value that can be worked out again, kept to save time."""
         query = "SELECT value FROM memos WHERE session = ? AND name = ?"
-        row = self._db.execute(query, (session, name)).fetchone()
-        return json.loads(row[0]) if row else None
+        row = self._db.execute(query, (session, _stored(name))).fetchone()
+        return _parsed(row[0]) if row else None
 
     def save_memo(self, session: str, name: str, value: object) -> None:
-        self._db.execute("INSERT OR REPLACE INTO memos VALUES (?, ?, ?)", (session, name, json.dumps(value)))
+        values = (session, _stored(name), json.dumps(value))
+        self._db.execute("INSERT OR REPLACE INTO memos VALUES (?, ?, ?)", values)
 
-    def forget(self, sessions: list[str]) -> None:
-        """Delete sessions, and the file text that no other session holds."""
-        ids = [(session,) for session in sessions]
+    def forget(self, row: SessionRow) -> bool:
+        """Delete a session, unless it has been active since ``row`` was read."""
         with self.transaction():
-            self._db.executemany("DELETE FROM sessions WHERE id = ?", ids)
-            for table in ("events", "trees", "holds", "memos"):
-                self._db.executemany(f"DELETE FROM {table} WHERE session = ?", ids)
-            self._db.execute("DELETE FROM contents WHERE id NOT IN (SELECT content FROM holds)")
+            query = "DELETE FROM sessions WHERE id = ? AND updated = ?"
+            if not self._db.execute(query, (row.id, row.updated)).rowcount:
+                return False
+            for table in ("events", "trees", "memos"):
+                self._db.execute(f"DELETE FROM {table} WHERE session = ?", (row.id,))
+            self.release(row.id, self.held(row.id))
+        return True
 
-    def shrink(self) -> None:
+    def shrink(self, pages: int) -> bool:
+        """Give up to ``pages`` of free space back to the disk. False when there was none left to give."""
+        free = self._db.execute("PRAGMA freelist_count").fetchone()
+        self._db.executescript(f"PRAGMA incremental_vacuum({pages})")  # execute() would free only one
+        return bool(self._db.execute("PRAGMA freelist_count").fetchone() < free)
+
+    def compact(self) -> None:
+        """Rewrite the file, so that nothing deleted is left in it. Hooks wait meanwhile."""
         self._db.execute("VACUUM")
         self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

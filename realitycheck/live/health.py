@@ -1,12 +1,11 @@
 """The state of git, the work tree and the ledger, for ``doctor``."""
 
-import glob
 import os
 import shutil
 import sqlite3
 
 from realitycheck.errors import Problem
-from realitycheck.ledger import database, store
+from realitycheck.ledger import database, repair, store
 from realitycheck.live import log
 from realitycheck.workspace import locate
 from realitycheck.workspace.scan import scan
@@ -39,7 +38,7 @@ def describe(cwd: str) -> list[str]:
     path = os.path.join(folder, database.FILE_NAME)
     size = f"{os.path.getsize(path) / 1e6:.1f} MB" if store.exists(folder) else "nothing recorded yet"
     lines += [f"ledger: {path} ({size})", f"debug log: {os.path.join(folder, log.FILE_NAME)}"]
-    kept = sorted(glob.glob(os.path.join(glob.escape(folder), "ledger.corrupt-*.db")))
+    kept = repair.kept_copies(folder)
     return lines + [
         f"a corrupt ledger is kept as {file}; delete it when you have no use for it" for file in kept
     ]
@@ -54,7 +53,7 @@ def _ledger_file_problems(folder: str) -> list[str]:
         while not os.path.exists(folder):
             folder = os.path.dirname(folder)
         return [] if os.access(folder, os.W_OK) else [f"{folder} is read-only, so nothing can be recorded."]
-    if damage := database.damage(folder):
+    if damage := repair.damage(folder):
         return [
             f"the ledger in {folder} is corrupt ({damage}). Move {database.FILE_NAME} away to start a new "
             "one; a hook that meets the damage does that by itself."

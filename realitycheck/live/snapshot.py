@@ -1,4 +1,4 @@
-"""A file as of the session's last fingerprint. The disk is never read, so ignored files stay private."""
+"""A file as of the session's last fingerprint. The disk is never read, so other files stay private."""
 
 import os
 

@@ -1,6 +1,8 @@
 """The Stop hook: record the stop, decide, store the decision, and only then reply."""
 
+import sqlite3
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from realitycheck import hosts
 from realitycheck.config.schema import Config
@@ -13,9 +15,12 @@ from realitycheck.judge.backends import choose
 from realitycheck.judge.consult import Judge
 from realitycheck.judge.model import Backend, Reply, Request
 from realitycheck.ledger.events import Decision, Event, Prompt
-from realitycheck.live import log, settings
-from realitycheck.live.session import Session
+from realitycheck.live import log, retention, settings
+from realitycheck.live.session import NOT_RECORDED, Session
 from realitycheck.live.snapshot import read_snapshot
+
+# These hold only if every change and every check is on record, in its order.
+_RULES_ON_CONTENT = ("stale_check", "required_check", "weakened_tests", "open_task")
 
 
 def answer_stop(session: Session, call: Call, host: str, environ: Mapping[str, str]) -> Answer:
@@ -34,13 +39,17 @@ def answer_stop(session: Session, call: Call, host: str, environ: Mapping[str, s
         session.append(event)
     session.record(stop)
 
-    evidence = Evidence(_up_to_last_stop(session.events()), session.contents, config["checks"])
     try:
+        evidence = Evidence(_up_to_last_stop(session.events()), session.contents, config["checks"])
         decision = decide(evidence, config, live_judge(session, evidence, config, host, environ))
     except Exception:
-        session.append(_failure())
+        session.append(_failure("realitycheck itself failed. Run realitycheck doctor."))
         raise
+    if decision["outcome"] == "blocked" and (hole := _hole_under(decision, evidence)):
+        decision = _failure(hole, decision)
     session.append(decision)  # an attempt that cannot be saved raises here, and so does not block
+    with suppress(sqlite3.OperationalError):  # the decision is stored, so it must be given
+        retention.trim(session, evidence)
     if config["debug"]:
         log.write(session.ledger.folder, "decision", decision)
 
@@ -51,9 +60,10 @@ def answer_stop(session: Session, call: Call, host: str, environ: Mapping[str, s
             "realitycheck: its config was edited during this turn. The edit applies from your next prompt."
         )
     blocks = decision["outcome"] == "blocked" and not decision.get("warned")
+    earlier = [] if decision.get("failed") else evidence.decisions  # our own failure is never old news
     return Answer(
         refuse=wording.feedback(decision, evidence.turn_decisions, config) if blocks else "",
-        tell_user="\n".join(filter(None, [wording.for_user(decision, evidence.decisions), *notices])),
+        tell_user="\n".join(filter(None, [wording.for_user(decision, earlier), *notices])),
     )
 
 
@@ -93,15 +103,31 @@ def _plan_approved_with_clear(events: Sequence[Event]) -> list[Prompt]:
     return [{"kind": "prompt", "origin": "plan", "text": start["proposal"], "late": True, "at": start["at"]}]
 
 
-def _failure() -> Decision:
-    return {
+def _hole_under(decision: Decision, evidence: Evidence) -> str:
+    """Why a block that rests wholly on the order of changes and checks cannot be trusted, or ""."""
+    rules = {finding["rule"] for finding in decision["findings"]}
+    if not rules.issubset(_RULES_ON_CONTENT):
+        return ""
+    for event in reversed(evidence.events[evidence.open_since :]):
+        if "blind" in event:
+            return f"what changed is not known. {event['blind']}"
+        if event["kind"] == "unseen" and event["what"] == NOT_RECORDED:
+            return f"this work has {NOT_RECORDED}. Run realitycheck doctor."
+    return ""
+
+
+def _failure(cause: str, instead_of: Decision | None = None) -> Decision:
+    failure: Decision = {
         "kind": "decision",
         "outcome": "unjudged",
         "findings": [],
         "notes": [],
-        "cause": "realitycheck itself failed. Run realitycheck doctor.",
+        "cause": cause,
         "attempt": 0,
         "progress": "",
         "judge": "off",
         "failed": True,
     }
+    if instead_of and "judgement" in instead_of:  # its tokens were spent all the same
+        failure["judge"], failure["judgement"] = instead_of["judge"], instead_of["judgement"]
+    return failure

@@ -8,7 +8,7 @@ from realitycheck.workspace import git, locate
 from realitycheck.workspace.scan import GITLINK, object_id
 
 _OWN_WORK = ("commit:", "commit (initial)", "commit (amend)", "revert", "cherry-pick", "am:")
-_REFLOG_ENTRIES = 200
+_REFLOG = ("log", "-g", "--no-show-signature", "-200", "--format=%H %gs", "HEAD", "--")
 
 
 class Move:
@@ -19,27 +19,35 @@ class Move:
         self.arrived = arrived
 
 
-def moves(root: str, prefix: str, old: str | None, new: str | None) -> dict[str, Move]:
+def moves(root: str, prefix: str, old: str | None, new: str | None, deadline: float) -> dict[str, Move]:
     """The files that differ between two commits of the repository at ``prefix``, submodules included."""
     folder = os.path.join(root, prefix)
     try:
-        entries = _diff(folder, old, new)
+        entries = _diff(folder, old, new, deadline)
     except git.NoFingerprint:
         # The user pruned the old commit. Something changed, and that is all that can be said.
         return {prefix + ".git": Move(prefix, old, new, arrived=True)}
-    own = _committed_here(folder, old) if entries else None
+    own = _committed_here(folder, old, deadline) if entries else None
     found = {}
     for path, is_submodule, before, after in entries:
         if not is_submodule:
             found[prefix + path] = Move(prefix, before, after, arrived=own is not None and path not in own)
         elif locate.git_dir(os.path.join(folder, path)):
-            found.update(moves(root, f"{prefix}{path}/", before, after))
+            found.update(moves(root, f"{prefix}{path}/", before, after, deadline))
     return found
 
 
-def blobs(folder: str, ids: list[str], max_bytes: int) -> dict[str, bytes | None]:
+def blobs(folder: str, ids: list[str], max_bytes: int, deadline: float) -> dict[str, bytes | None]:
     """Committed content by id: None for a blob that is too large, and no entry for a missing one."""
-    listing = git.run(folder, "cat-file", "--batch-check", stdin=_lines(ids)).decode().splitlines()
+    try:
+        return _blobs(folder, ids, max_bytes, deadline)
+    except git.NoFingerprint:  # a partial clone lacks them, or time is up; the fingerprint holds without
+        return {}
+
+
+def _blobs(folder: str, ids: list[str], max_bytes: int, deadline: float) -> dict[str, bytes | None]:
+    checked = git.run(folder, "cat-file", "--batch-check", stdin=_lines(ids), deadline=deadline)
+    listing = checked.decode().splitlines()
     sizes = {row[0]: int(row[2]) for row in map(str.split, listing) if len(row) == 3 and row[1] == "blob"}
     found: dict[str, bytes | None] = dict.fromkeys(sizes)
     wanted, room = [], git.OUTPUT_BYTES // 4
@@ -47,7 +55,9 @@ def blobs(folder: str, ids: list[str], max_bytes: int) -> dict[str, bytes | None
         if size <= min(max_bytes, room):
             wanted.append(id)
             room -= size
-    output = git.run(folder, "cat-file", "--batch", stdin=_lines(wanted)) if wanted else b""
+    output = (
+        git.run(folder, "cat-file", "--batch", stdin=_lines(wanted), deadline=deadline) if wanted else b""
+    )
     position = 0
     for id in wanted:
         start = output.index(b"\n", position) + 1
@@ -60,9 +70,13 @@ def _lines(ids: list[str]) -> bytes:
     return "".join(f"{id}\n" for id in ids).encode()
 
 
-def _diff(folder: str, old: str | None, new: str | None) -> list[tuple[str, bool, str | None, str | None]]:
-    empty = "" if old and new else git.run(folder, "hash-object", "-t", "tree", "--stdin").decode().strip()
-    output = git.run(folder, "diff-tree", "-r", "-z", "--no-renames", old or empty, new or empty)
+def _diff(
+    folder: str, old: str | None, new: str | None, deadline: float
+) -> list[tuple[str, bool, str | None, str | None]]:
+    if not (old and new):
+        empty = git.run(folder, "hash-object", "-t", "tree", "--stdin", deadline=deadline).decode().strip()
+        old, new = old or empty, new or empty
+    output = git.run(folder, "diff-tree", "-r", "-z", "--no-renames", old, new, deadline=deadline)
     fields = os.fsdecode(output).split("\0")
     entries = []
     for header, path in zip(fields[::2], fields[1::2], strict=False):
@@ -71,12 +85,10 @@ def _diff(folder: str, old: str | None, new: str | None) -> list[tuple[str, bool
     return entries
 
 
-def _committed_here(folder: str, since: str | None) -> set[str] | None:
+def _committed_here(folder: str, since: str | None, deadline: float) -> set[str] | None:
     """Paths in the commits made in this work tree since HEAD was ``since``; None without a reflog."""
     try:
-        log = git.run(
-            folder, "log", "-g", "--no-show-signature", f"-{_REFLOG_ENTRIES}", "--format=%H %gs", "HEAD"
-        )
+        log = git.run(folder, *_REFLOG, deadline=deadline)
         entries = [line.partition(" ")[::2] for line in log.decode(errors="replace").split("\n") if line]
         paths: set[str] = set()
         for index, (commit, action) in enumerate(entries):
@@ -84,7 +96,7 @@ def _committed_here(folder: str, since: str | None) -> set[str] | None:
                 break
             if action.startswith(_OWN_WORK):
                 previous = entries[index + 1][0] if index + 1 < len(entries) else since
-                paths.update(path for path, *_ in _diff(folder, previous, commit))
+                paths.update(path for path, *_ in _diff(folder, previous, commit, deadline))
     except git.NoFingerprint:
         return None
     return paths if entries else None

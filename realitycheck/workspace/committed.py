@@ -1,6 +1,7 @@
 """Reads files as they are committed, for the judge. GitPython is slow to import, so only it loads this."""
 
 import os
+import posixpath
 
 from realitycheck.text import decode
 from realitycheck.workspace import git as own_git
@@ -17,13 +18,21 @@ def read_committed(folder: str, commit: str, path: str) -> str | None:
         with git.Repo(folder) as repository:
             unset = {name: None for name in os.environ if name.startswith("GIT_")}
             repository.git.update_environment(**{**unset, **own_git.environment()})
-            tree = repository.commit(commit).tree
-            found = tree / path if path else tree
-            if isinstance(found, git.Tree):
-                return "".join(f"{item.path}{'' if item.type == 'blob' else '/'}\n" for item in found)
-            if not isinstance(found, git.Blob) or found.size > MAX_COPIED_BYTES:
+            # Through git itself: GitPython's own object reader knows only SHA-1.
+            name = f"{commit}:{path}"
+            if repository.git.cat_file("-t", name) == "tree":
+                rows = repository.git.ls_tree("-z", name).split("\0")[:-1]
+                return "".join(_entry(path, row) for row in rows)
+            if int(repository.git.cat_file("-s", name)) > MAX_COPIED_BYTES:
                 return None
-            data: bytes = found.data_stream.read()
-    except (KeyError, ValueError, OSError, git.GitError, git.ODBError):
+            data: bytes = repository.git.cat_file(
+                "blob", name, stdout_as_string=False, strip_newline_in_stdout=False
+            )
+    except (ValueError, OSError, git.GitError):
         return None
     return None if b"\0" in data[:8000] else decode(data)
+
+
+def _entry(folder: str, row: str) -> str:
+    details, _, name = row.partition("\t")
+    return posixpath.join(folder, name) + ("\n" if " blob " in details else "/\n")

@@ -11,7 +11,9 @@ from realitycheck.text import decode
 
 MAX_COPIED_BYTES = 1_000_000
 MAX_HASHED_BYTES = 32_000_000
-READING_SECONDS = 3.0  # in all; files after that are known by size and time alone
+# For one fingerprint. Files past the first are not copied, and past the second known by size and time alone.
+COPIED_BYTES_IN_ALL = 24_000_000
+READING_SECONDS = 3.0
 BY_STAT = "stat:"
 
 
@@ -42,18 +44,18 @@ def changed_at(path: str) -> float:
 class Reader:
     """Collects, for each content id that it meets, the text or the reason why there is none."""
 
-    def __init__(self, root: str, algorithm: str) -> None:
+    def __init__(self, root: str) -> None:
         self.texts: dict[str, str] = {}
         self.opaque: dict[str, str] = {}
         self._root = root
-        self._algorithm = algorithm
+        self._room = COPIED_BYTES_IN_ALL
         self._deadline = time.monotonic() + READING_SECONDS
 
-    def identify(self, path: str, found: os.stat_result) -> str:
+    def identify(self, path: str, found: os.stat_result, algorithm: str) -> str:
         """The id that git would give the file's bytes, so that it compares with committed content."""
         if found.st_size <= MAX_HASHED_BYTES and time.monotonic() < self._deadline:
             try:
-                return self._hash(path, found)
+                return self._hash(path, found, algorithm)
             except OSError:
                 pass
         content = f"{BY_STAT}{found.st_size}:{found.st_mtime_ns}"
@@ -67,25 +69,31 @@ class Reader:
             self.opaque[content] = "large"
         elif b"\0" in data[:8000] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
             self.opaque[content] = "binary"
+        elif content in self.texts:
+            pass
+        elif len(data) > self._room or time.monotonic() > self._deadline + READING_SECONDS:
+            self.opaque[content] = "unseen"
         else:
+            self._room -= len(data)
             self.texts[content] = redact(decode(data))
 
-    def _hash(self, path: str, found: os.stat_result) -> str:
+    def identify_bytes(self, path: str, data: bytes, algorithm: str) -> str:
+        import hashlib
+
+        content = hashlib.new(algorithm, b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
+        self.take(path, content, data if len(data) <= MAX_COPIED_BYTES else None)
+        return content
+
+    def _hash(self, path: str, found: os.stat_result, algorithm: str) -> str:
         import hashlib
 
         full = os.path.join(self._root, path)
-        data = None
         if stat.S_ISLNK(found.st_mode):
-            data = os.fsencode(os.readlink(full))
-        elif found.st_size <= MAX_COPIED_BYTES:
-            with open(full, "rb") as file:
-                data = file.read(2 * MAX_COPIED_BYTES)
-        size = found.st_size if data is None else len(data)
-        digest = hashlib.new(self._algorithm, b"blob %d\0" % size, usedforsecurity=False)
-        if data is None:
-            with open(full, "rb") as file:
-                hashlib.file_digest(file, lambda: digest)
-        else:
-            digest.update(data)
-        self.take(path, digest.hexdigest(), data)
+            return self.identify_bytes(path, os.fsencode(os.readlink(full)), algorithm)
+        with open(full, "rb") as file:
+            if found.st_size <= MAX_COPIED_BYTES:
+                return self.identify_bytes(path, file.read(2 * MAX_COPIED_BYTES), algorithm)
+            digest = hashlib.new(algorithm, b"blob %d\0" % found.st_size, usedforsecurity=False)
+            hashlib.file_digest(file, lambda: digest)
+        self.take(path, digest.hexdigest(), None)
         return digest.hexdigest()

@@ -54,6 +54,15 @@ def is_linked_worktree(root: str) -> bool:
     return git_dir(root) != common_git_dir(root)
 
 
+def uses_sha256(root: str) -> bool:
+    """For a repository with no commit, whose ids would show it."""
+    try:
+        with open(os.path.join(common_git_dir(root) or root, "config"), "rb") as file:
+            return b"objectformat=sha256" in file.read(100_000).lower().replace(b" ", b"")
+    except OSError:
+        return False
+
+
 def ledger_folders(places: list[str], environ: Mapping[str, str]) -> list[str]:
     """Where a session in one of ``places`` may be recorded. A new session goes in the first."""
     folders = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from realitycheck.workspace import git, locate
 from realitycheck.workspace.git import NoFingerprint
@@ -11,6 +12,8 @@ MAX_DIRTY_FILES = 50_000
 MAX_PLAIN_FOLDER_ENTRIES = 10_000
 MAX_NESTED_REPOSITORIES = 64
 GITLINK = "160000"
+LFS_SCRATCH = "lfs"  # in the ledger's folder
+_MERGE_SIGNS = ("MERGE_HEAD", "rebase-merge", "rebase-apply/rebasing")
 # Never anyone's work, and large: skipped even where no .gitignore says so.
 _SKIPPED_FOLDERS = frozenset(
     (
@@ -44,7 +47,9 @@ class Scan:
         self.heads: dict[str, str | None] = {}
         self.pinned: dict[str, str] = {}  # the commit that a submodule's parent expects
         self.dirty: dict[str, str | None] = {}  # the path's blob id in HEAD, if it is there
-        self.merged: set[str] = set()  # staged by a merge that is still in progress
+        self.merged: set[str] = set()  # staged by a merge or a rebase that is still in progress
+        self.conflicted: set[str] = set()
+        self.deadline = time.monotonic() + git.SECONDS  # for git, until the comparison is done too
 
 
 def scan(root: str, nested: list[str]) -> Scan:
@@ -56,11 +61,19 @@ def scan(root: str, nested: list[str]) -> Scan:
     try:
         _status(root, "", found)
     except git.GitMissing:
+        if nested:  # git took the last fingerprint, and next to that every file would look new
+            raise
         _walk(root, found)
         return found
     for prefix in nested:
         _nested(root, prefix, found)
     return found
+
+
+def why_unreported(folder: str, path: str, deadline: float) -> str:
+    """Why git says nothing of an edited file: "ignored", "assumed" to be unchanged, or "" as it is clean."""
+    listing = git.run(folder, "ls-files", "-v", "-z", "--", f":(literal,icase){path}", deadline=deadline)
+    return "ignored" if not listing else "" if listing.startswith(b"H") else "assumed"
 
 
 def object_id(text: str) -> str | None:
@@ -69,8 +82,12 @@ def object_id(text: str) -> str | None:
 
 def _status(root: str, prefix: str, found: Scan) -> None:
     folder = os.path.join(root, prefix)
-    records = os.fsdecode(git.run(folder, *_STATUS)).split("\0")
-    merging = os.path.exists(os.path.join(locate.git_dir(folder) or folder, "MERGE_HEAD"))
+    # To compare a touched file, git runs the LFS filter, which would store a copy among the user's objects.
+    scratch = os.path.join(locate.common_git_dir(root) or root, "realitycheck", LFS_SCRATCH)
+    output = git.run(folder, "-c", f"lfs.storage={scratch}", *_STATUS, deadline=found.deadline)
+    records = os.fsdecode(output).split("\0")
+    own = locate.git_dir(folder) or folder
+    merging = any(os.path.exists(os.path.join(own, sign)) for sign in _MERGE_SIGNS)
     found.heads[prefix] = None
     for record in records:
         if record.startswith("# branch.oid ") and "(" not in record:
@@ -89,7 +106,9 @@ def _status(root: str, prefix: str, found: Scan) -> None:
                 _nested(root, path + "/", found)
             else:
                 found.dirty[path] = in_head
-                if merging and fields[1].endswith("."):
+                if merging and record[0] == "u":
+                    found.conflicted.add(path)
+                elif merging and fields[1].endswith("."):
                     found.merged.add(path)
     if len(found.dirty) > MAX_DIRTY_FILES:
         raise NoFingerprint(

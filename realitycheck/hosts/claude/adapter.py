@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
     from realitycheck.hosts import Answer, Moment
-    from realitycheck.ledger.events import Event, Json, Prompt, Running, Shell, Stop
+    from realitycheck.ledger.events import Edit, Event, Json, Prompt, Running, Shell, Stop
 
 _MOMENTS: dict[str, Moment] = {
     "SessionStart": "start",
@@ -23,6 +23,8 @@ _MOMENTS: dict[str, Moment] = {
     "PostToolUseFailure": "after_tool",
     "Stop": "stop",
 }
+_LONGEST_MS = 10**10
+_MOST_RUNNING = 100
 
 
 def read(payload: Json, environ: Mapping[str, str]) -> Call | None:
@@ -106,7 +108,7 @@ def _stop(payload: Json) -> Stop:
     return {
         "kind": "stop",
         "message": fields.text(payload, "last_assistant_message"),
-        "running": running,
+        "running": running[:_MOST_RUNNING],
         "continued": payload.get("stop_hook_active") is True,
     }
 
@@ -122,12 +124,14 @@ def _tool_call(payload: Json, cwd: str, finished: bool) -> Event | None:
         event["agent"] = f"{fields.text(payload, 'agent_type')}:{agent}"
     if event["kind"] == "edit":
         event["paths"] = [fields.file_path(path, cwd) for path in event["paths"]]
+        _add_original(event, fields.table(payload, "tool_response"))
     if event["kind"] == "shell":
         event["cwd_after"] = cwd
         _add_saved_output(event, fields.table(payload, "tool_response"))
     duration = payload.get("duration_ms")
-    if (event["kind"] == "shell" or event["kind"] == "edit") and isinstance(duration, int | float):
-        event["started"] = time.time() - duration / 1000
+    seconds = duration / 1000 if isinstance(duration, int | float) and 0 <= duration < _LONGEST_MS else None
+    if (event["kind"] == "shell" or event["kind"] == "edit") and seconds is not None:
+        event["started"] = time.time() - seconds
     return event
 
 
@@ -150,6 +154,14 @@ def _finished_call(payload: Json, name: str, arguments: Json) -> Event | None:
     failed = payload["hook_event_name"] == "PostToolUseFailure"
     error = fields.text(payload, "error") if failed else None
     return tools.tool_event(name, arguments, payload.get("tool_response"), error)
+
+
+def _add_original(event: Edit, response: Json) -> None:
+    """For a file that git does not report, this is the only record of what it held."""
+    if response.get("type") == "create":
+        event["original"] = None
+    elif isinstance(original := response.get("originalFile"), str):
+        event["original"] = original
 
 
 def _add_saved_output(event: Shell, response: Json) -> None:

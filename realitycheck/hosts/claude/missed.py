@@ -1,5 +1,6 @@
 """What no hook delivers, gathered at Stop: some of the user's words, and background results."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 
@@ -10,21 +11,28 @@ from realitycheck.ledger.events import Event, Prompt, Stop
 from realitycheck.ledger.redact import redact
 
 _START_SLACK_SECONDS = 10  # the client stamps a prompt before our first hook runs
+_LAG_SECONDS = 1  # the transcript can be a little behind at a stop
 _COMPARED_CHARACTERS = 2_000
 
 
 def missed_events(stop: Stop, transcript: str, history: Sequence[Event]) -> list[Event]:
     """Also notes in ``stop`` how far the transcript has been read."""
     read_to = next((e.get("read_to", 0) for e in reversed(history) if e["kind"] == "stop"), 0)
-    prompts, stop["read_to"] = transcript_prompts(transcript, read_to) if transcript else ([], 0)
+    # Opening a pipe would wait for ever.
+    prompts, stop["read_to"] = (
+        transcript_prompts(transcript, read_to) if os.path.isfile(transcript) else ([], read_to)
+    )
     return [*_unknown_words(prompts, history), *_schedules(stop, history), *_background_ends(history)]
 
 
 def _unknown_words(prompts: list[Prompt], history: Sequence[Event]) -> Iterator[Prompt]:
     if not prompts or not history:
         return
-    # A forked or resumed transcript begins with requests from before we were watching.
-    began = max(e["at"] for e in (history[0], *(e for e in history if _is_return(e)))) - _START_SLACK_SECONDS
+    # A forked or resumed transcript begins with requests from before we were watching, and one that was
+    # replaced, or could not be read last time, with those of turns that are over.
+    returned = max(e["at"] for e in (history[0], *(e for e in history if _is_return(e))))
+    stopped = max((e["at"] for e in history if e["kind"] == "stop"), default=0.0)
+    began = max(returned - _START_SLACK_SECONDS, stopped - _LAG_SECONDS)
     known = {_gist(e["text"]) for e in history if e["kind"] == "prompt" or e["kind"] == "scheduled"}
     ours = False
     for prompt in prompts:

@@ -19,7 +19,7 @@ _REBUILT = (
     "Edits are rebuilt from tool calls. Changes by formatters, generators, other programs or "
     "the user are missing unless the transcript shows their result."
 )
-_NO_REQUEST = "The input does not hold the user's request."
+NO_REQUEST = "The input does not hold the user's request."
 _NO_ROOT = "The input does not name the project folder, so it was inferred from the paths used."
 _UNSEEN_WORK = "Some work, such as a subagent's, has no tool calls on record; only its report is known."
 
@@ -176,7 +176,7 @@ class Timeline:
     def _limits(self) -> list[str]:
         kinds = {event["kind"] for event in self._events}
         applies = {
-            _NO_REQUEST: "prompt" not in kinds,
+            NO_REQUEST: "prompt" not in kinds,
             _NO_ROOT: self.root_inferred,
             _UNSEEN_WORK: "unseen" in kinds,
             _REBUILT: bool(kinds & {"edit", "shell"}),
