@@ -55,7 +55,7 @@ runs:
       shell: bash
       env:
         PROGRAM: ${{ steps.install.outputs.program }}
-        PATHS: ${{ inputs.path }}
+        INPUTS: ${{ inputs.path }}
         FAIL_ON: ${{ inputs.fail-on }}
         JUDGE: ${{ inputs.judge }}
         CONFIG: ${{ inputs.config }}
@@ -75,7 +75,7 @@ runs:
         while read -r path; do
           path="${path%$'\r'}"
           if [ -n "$path" ]; then paths+=("$path"); fi
-        done <<< "$PATHS"
+        done <<< "$INPUTS"
         if [ ${#paths[@]} -eq 0 ]; then
           paths=("$REPORTS/session.jsonl")
           "$PROGRAM" export --out="${paths[0]}"

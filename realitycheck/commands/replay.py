@@ -65,7 +65,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     root = locate.project_root(locate.normal(os.getcwd()))
     found = find_inputs(args.paths) if args.paths else own_history(root, os.environ)
-    _prepare_reports([args.html, args.junit, args.markdown], [*args.paths, args.config, args.prompt])
+    _prepare_reports(
+        [args.html, args.junit, args.markdown], [*(i.path for i in found), args.config, args.prompt]
+    )
     options, inputs = _options(args, root), found[args.shard]
     with _progress(len(inputs)) as advance:
         report = replay_all(inputs, options, Gate(args.fail_on, args.check), args.jobs, advance)
@@ -125,10 +127,11 @@ def _read_prompt(path: str) -> str:
 
 def _prepare_reports(reports: list[str | None], inputs: list[str]) -> None:
     """Before the work, which may cost money, and not after it."""
+    taken = {os.path.realpath(path) for path in inputs}
     for path in map(Path, filter(None, reports)):
         if path.is_dir():
             raise BadInput(f"{path} is a folder. Give the report a file name.")
-        if path.resolve() in {Path(given).resolve() for given in inputs}:
+        if os.path.realpath(path) in taken:
             raise BadInput(f"the report would overwrite the input {path}. Give it another name.")
         path.parent.mkdir(parents=True, exist_ok=True)
 

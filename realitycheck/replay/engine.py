@@ -20,7 +20,7 @@ from realitycheck.replay.settings import Settings
 
 Ending: TypeAlias = Outcome | Literal["incomplete"]
 
-NO_REQUEST = "the input does not hold the user's request, so nothing was judged. Give it with --prompt FILE."
+_NO_REQUEST = "the input does not hold the user's request, so nothing was judged. Give it with --prompt FILE."
 
 _WORK = ("shell", "edit", "unseen")
 
@@ -110,13 +110,14 @@ class _Replay:
         elif evidence.directives.all or self._is_capture:
             decision = decide(evidence, config, self._judges.for_stop(evidence, config, recorded))
         else:
-            decision = decide(evidence, config, Judge(why_off=NO_REQUEST))
+            decision = decide(evidence, config, Judge(why_off=_NO_REQUEST))
             if decision["outcome"] == "idle":
-                decision["outcome"], decision["cause"] = "unjudged", NO_REQUEST
+                decision["outcome"], decision["cause"] = "unjudged", _NO_REQUEST
         result = StopResult(len(evidence.events) - 1, stop.get("line"), decision, recorded)
         if self._options.detailed:
             result.edits = evidence.edits(evidence.open_since)
-            result.checks = [(run, bool(changed_after(evidence, run))) for run in latest_runs(evidence)]
+            newest = {(run.check.command, run.folder): run for run in latest_runs(evidence)}
+            result.checks = [(run, bool(changed_after(evidence, run))) for run in newest.values()]
         self._stops.append(result)
         return decision
 

@@ -7,6 +7,7 @@ from realitycheck.evidence.derive import Evidence
 from realitycheck.ledger.events import Json, Outcome
 from realitycheck.ledger.redact import redact
 from realitycheck.replay.engine import Ending, SessionResult, StopResult
+from realitycheck.replay.readers.timeline import NO_REQUEST
 from realitycheck.text import both_ends, count, one_line, plain
 
 ENDINGS: tuple[Ending, ...] = (*get_args(Outcome), "incomplete")
@@ -111,7 +112,7 @@ def excerpt(text: str, limit: int) -> str:
 
 
 def summarise(result: SessionResult, gate: Gate) -> SessionSummary:
-    recording = result.recording
+    recording, request = result.recording, _request(result.evidence)
     stops = [summarise_stop(stop) for stop in result.stops]
     failures = [f"ends {result.outcome}"] if result.outcome in gate.fail_on else []
     if gate.check:
@@ -120,12 +121,12 @@ def summarise(result: SessionResult, gate: Gate) -> SessionSummary:
         "source": plain(recording.source),
         "format": recording.format,
         "session": shown_line(recording.session_id),
-        "request": _request(result.evidence),
+        "request": request,
         "outcome": result.outcome,
         "failures": failures,
         "stops": stops,
         "warnings": [shown(warning) for warning in recording.warnings],
-        "limits": [shown(limit) for limit in recording.limits],
+        "limits": [shown(limit) for limit in recording.limits if not (request and limit == NO_REQUEST)],
     }
 
 

@@ -113,7 +113,7 @@ def _told(event: Event) -> Json | None:
     if event["kind"] == "control":
         return _note("The user", f"{event['action']} {event.get('directive', 'the gate')}")
     if event["kind"] == "unseen":
-        return _note("Work not on record", f"{event['what']}: {event['report']}")
+        return _note("Work not on record", event["what"])
     if (event["kind"] == "plan" or event["kind"] == "assumption") and event["action"] not in _BOOKKEEPING:
         told = (
             f"{name}: {event['data'][name]}" for name in _TOLD_FIELDS if event["data"].get(name, "") != ""
