@@ -1,5 +1,6 @@
 """Acts on a session's assumptions. Past a limit we refuse, so nothing is ever dropped."""
 
+import hashlib
 import os
 import re
 
@@ -9,11 +10,13 @@ from realitycheck.evidence.timeline import relative
 from realitycheck.live import caller
 from realitycheck.live.session import Session
 from realitycheck.text import one_line, plain
-from realitycheck.workspace import files, locate
+from realitycheck.workspace import locate
 
 MAX_CLAIMS = 500
 MAX_HISTORY = 50
 MAX_CHARACTERS = 4_000  # for a claim, a reference or a piece of evidence
+
+_MAX_HASHED_BYTES = 8_000_000  # a larger file is known by its size and time
 
 
 def current(session: Session) -> list[Assumption]:
@@ -28,9 +31,9 @@ def current(session: Session) -> list[Assumption]:
 def look_at_files(session: Session) -> None:
     """Fingerprints leave out what git ignores and what lies outside the work tree, so read those here."""
     watched = {(one.file, one.last_seen) for one in _book(session) if one.watches_file}
-    for file in {file for file, seen in watched if _content(file) != seen}:
-        root = session.row.root
-        _store(session, "seen", root, file=relative(root, file) or file, content=_content(file))
+    contents, root = {file: _content(file) for file in dict(watched)}, session.row.root
+    for file in {file for file, seen in watched if contents[file] != seen}:
+        _store(session, "seen", root, file=relative(root, file) or file, content=contents[file])
 
 
 def find(book: list[Assumption], id: str) -> Assumption:
@@ -120,5 +123,13 @@ def _file_named(reference: str, session: Session) -> str:
 
 
 def _content(file: str) -> str:
-    found = files.status(file)
-    return files.Reader("", "sha1").identify(file, found) if found else ""
+    """An id for the file's bytes; "" if it is gone."""
+    try:
+        if not os.path.isfile(file):
+            return ""
+        if (found := os.stat(file)).st_size > _MAX_HASHED_BYTES:
+            return f"{found.st_size}:{found.st_mtime_ns}"
+        with open(file, "rb") as opened:
+            return hashlib.file_digest(opened, "sha256").hexdigest()[:16]
+    except OSError:
+        return "unreadable"
