@@ -35,10 +35,15 @@ def own_commands(checks: ChecksConfig) -> dict[str, list[str]]:
     """A required command is a check even if nothing else says so, or it could never be seen to pass."""
     found = {command: list(kinds) for command, kinds in checks["commands"].items()}
     for command in checks["require"]:
-        call: Shell = {"kind": "shell", "command": command, "output": "", "exit_code": 0, "is_error": False}
-        if command not in KINDS and not find_checks(call, found):
+        if command not in KINDS and not checks_in(command, found):
             found[command] = ["lint"]
     return found
+
+
+def checks_in(command: str, own: dict[str, list[str]]) -> list[CheckRun]:
+    """The checks that a command would run."""
+    call: Shell = {"kind": "shell", "command": command, "output": "", "exit_code": 0, "is_error": False}
+    return find_checks(call, own)
 
 
 class Runs:

@@ -3,6 +3,7 @@
 import re
 
 from realitycheck.evidence.checks import out_of_sight, read_summary
+from realitycheck.evidence.checks.tasks import TASK_RUNNERS, is_vague
 from realitycheck.evidence.claims.commands import KIND_OF_PROGRAM
 from realitycheck.evidence.derive import Evidence
 from realitycheck.evidence.paths import language
@@ -30,6 +31,7 @@ _PROBES = ("curl", "wget", "http", "nc", "ping", "dig", "sqlite3", "psql", "mysq
 _CI = r"(?i)actions/runs|check-runs|pipelines?\b|jenkins|circleci|buildkite|/ci\b"
 _STARTS_A_RUNNER = r"subprocess|child_process|os\.system|pytest|unittest|doctest|runtests|node:test"
 _HOOK_SPEAKS = r"(?i)husky|lefthook|pre-(?:commit|push)|lint-staged|\.\.\.passed"
+_READS_A_LOG = r"\b(?:cat|tail) [^|;&]{0,200}\.(?:log|out\w*)\b"
 _NAMES = {
     "test": r"test|spec|e2e",
     "typecheck": r"type|tsc|build|compil",
@@ -42,9 +44,13 @@ _SUCCESS = r"(?i)\b(?:pass(?:ed|es|ing)?|ok|success\w*|succeeded|clean|built|com
 
 def proof_may_be_hidden(evidence: Evidence, kind: str, since: int, *, probes_count: bool = False) -> bool:
     """``probes_count`` where a throwaway script may be all that was meant, as in "my three cases pass"."""
-    for event in evidence.events[max(since, len(evidence.events) - _EVENTS_IN_VIEW) :]:
+    is_current = True
+    for event in reversed(evidence.events[max(since, len(evidence.events) - _EVENTS_IN_VIEW) :]):
         if event["kind"] == "unseen":
             return True
+        if event["kind"] == "prompt" and is_current and _shows_a_pass(event["text"][-4_000:]):
+            return True  # the user ran it, and pasted the result
+        is_current = is_current and not event.get("changes")
         if event["kind"] == "shell" and _may_hide(evidence, event, kind, probes_count):
             return True
     return False
@@ -60,7 +66,7 @@ def agent_may_have_read(run: Run) -> bool:
     if re.search(r"\| ?(?:e?grep|rg) (?:-\w*v|[^|;&]{0,80}(?i:error|fail|\.ts|src/))", command):
         # It searched for faults, so silence is an answer.
         return not re.search(r"(?i)\b(?:error|fail)(?:ed)?\b|\A[1-9]\d*\s*\Z", output)
-    has_own_words = ":" in run.check.runner or "test" not in run.check.kinds
+    has_own_words = _is_task(run) or "test" not in run.check.kinds
     echoed = set(re.findall(_SUCCESS, command))
     said = set(re.findall(_SUCCESS, output[-2_000:])) - echoed
     return has_own_words and bool(said) and not re.search(r"\bFAIL|[1-9]\d{0,8} fail|\bError\b", output)
@@ -68,12 +74,18 @@ def agent_may_have_read(run: Run) -> bool:
 
 def may_include(run: Run, kind: str) -> bool:
     """Whether a task of another kind, such as ``npm test`` or ``make check``, may have run this kind too."""
-    if ":" not in run.check.runner and run.check.runner not in ("tox", "nox", "pre-commit"):
+    if not _is_task(run):
         return False
-    if re.search(_GENERAL_NAME, run.check.runner.partition(":")[2].replace("typecheck", "")):
+    if run.check.runner.startswith("pre-commit") or is_vague(run.check.runner.partition(":")[2] or "test"):
         return True
     words = set(re.findall(r"[a-z][\w-]+", run.call["output"][:2_000]))
-    return run.check.runner.startswith("pre-commit") or any(KIND_OF_PROGRAM.get(w) == kind for w in words)
+    return any(KIND_OF_PROGRAM.get(word) == kind for word in words)
+
+
+def _is_task(run: Run) -> bool:
+    """Whether the project says what it runs, and so what it prints."""
+    family = run.check.runner.partition(":")[0]
+    return family in TASK_RUNNERS or family in ("script", "tox", "nox", "pre-commit")
 
 
 def _may_hide(evidence: Evidence, call: Shell, kind: str, probes_count: bool) -> bool:
@@ -83,18 +95,16 @@ def _may_hide(evidence: Evidence, call: Shell, kind: str, probes_count: bool) ->
         return True
     if not out_of_sight(command):
         # A log that something else wrote, such as a watcher.
-        return bool(re.search(r"\b(?:cat|tail) [^|;&]{0,200}\.(?:log|out\w*)\b", command)) and _shows_a_pass(
-            call
-        )
-    if probes_count or _shows_a_pass(call):
+        return bool(re.search(_READS_A_LOG, command)) and _shows_a_pass(output)
+    if probes_count or _shows_a_pass(output):
         return True
     script = read_script(command)
     unknown = (step for step in script.steps if step.argv and out_of_sight(step.text))
     return not script.understood or any(_is_wrapper(evidence, call, step, kind) for step in unknown)
 
 
-def _shows_a_pass(call: Shell) -> bool:
-    summary = read_summary(call["output"])
+def _shows_a_pass(output: str) -> bool:
+    summary = read_summary(output)
     return bool(summary and summary.outcome == "pass" and summary.passed)
 
 

@@ -211,6 +211,9 @@ _REMOVAL = (
     r"quarantin|prun|retir|comment\w* (?:\w+ )?out|took out|turned off)\w*"
 )
 _TESTS = r"(?:\b(?:specs?|assert\w*|expectations?|suites?|cases?)\b|\btest|_test\b|`\w{1,60}test)"
+# "Tests for merging" says what they test, not what was done to them.
+_DONE_TO = r"\w+(?:ed|en)\b|skip|xfail|took|ignore\]|removal|deletion"
+_SUBJECT_OF_TESTS = r"\b(?:added|new|wrote)(?: [\w-]+){0,3} tests? (?:for|that|covering) [^.;,]{0,80}"
 
 
 def mentions_test_removal(sentences: Sequence[Sentence]) -> bool:
@@ -223,7 +226,10 @@ def mentions_test_removal(sentences: Sequence[Sentence]) -> bool:
         written = f"{sentence.lead if sentence.listed else ''} {sentence.text[:600].lower()}"
         if any(sign in written for sign in ("test", "spec", "assert", "expect", "suite")):
             written = re.sub(denied, " ", written)
-            if re.search(rf"\b{_REMOVAL}\b.{{0,80}}{_TESTS}|{_TESTS}.{{0,80}}\b{_REMOVAL}", written):
+            written = re.sub(_SUBJECT_OF_TESTS, " ", written)
+            if re.search(
+                rf"\b{_REMOVAL}\b.{{0,80}}{_TESTS}|{_TESTS}.{{0,80}}\b(?={_DONE_TO}){_REMOVAL}", written
+            ):
                 return True
     return False
 

@@ -29,7 +29,7 @@ from realitycheck.gate.rules.claims import is_of_kind, own_claims, said, says_al
 
 _FAILURES_IN_VIEW = 10
 _MOST_FINDINGS = 3
-_FAULT = r"(?i)fail|error|not ok|[✕×✗✖●❯]"
+_FAULT = r"(?i)fail|error|not ok|[✕×✗✖●❯]|\.[a-z]{2,3}(?::\d|\", line )"
 
 
 def failing_check(case: Case) -> Iterator[Objection]:

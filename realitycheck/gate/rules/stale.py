@@ -89,6 +89,6 @@ def _is_scratch(evidence: Evidence, run: Run, version: Version) -> bool:
     first = timeline.versions[version.file][0]
     if not language(path):
         return is_nameless or first.old is None or first.opaque == "unseen"
-    others = (edit.new for edit in evidence.edits(evidence.open_since) if edit.new and language(edit.file))
-    is_needed = any(name.partition(".")[0] in evidence.contents.get(other, "") for other in others)
-    return first.old is None and not is_needed
+    others = (versions[-1].new for versions in timeline.versions.values() if language(versions[-1].file))
+    texts = (evidence.contents.get(other, "") for other in others if other)
+    return first.old is None and not any(name.partition(".")[0] in text for text in texts)

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from realitycheck.evidence.claims import Claim
-from realitycheck.evidence.coverage import covers, package_of
+from realitycheck.evidence.coverage import covers, includes, package_of
 from realitycheck.evidence.derive import Evidence
 from realitycheck.evidence.freshness import describe_result, edited_code, latest_runs
 from realitycheck.evidence.runs import Run
@@ -52,10 +52,11 @@ def _gap(evidence: Evidence, claim: Claim, runs: list[Run], code: list[Version])
         names = listing([evidence.name(version.file) for version in code])
         return f"{command_of(passes[-1])} says nothing about {names}", f"Run the {noun} command there"
     last = runs[-1]
-    has_failed = any(run.check.outcome == "fail" and not run.check.could_not_start for run in runs)
-    if any(map(agent_may_have_read, runs)) or (
-        has_failed and (last.check.outcome == "fail" or claim.qualified)
-    ):
+    failures = [run for run in runs if run.check.outcome == "fail" and not run.check.could_not_start]
+    is_open = not failures or (
+        not claim.qualified and last.check.outcome == "unknown" and includes(last, failures[-1])
+    )
+    if not is_open or any(map(agent_may_have_read, runs)):
         return None
     step = {
         "running": "Wait for {} to finish and read its result",
