@@ -1,8 +1,8 @@
 // Passes the slash commands and the evidence line between Claude Code and the Python program.
 import type { EngineInterface, Register } from 'claude-code'
-import { COMMANDS } from './commands.ts'
+import { COMMANDS, NAMES } from './commands.ts'
 
-const IDLE_REFRESH_MS = 15_000
+const IDLE_REFRESH_MS = 30_000
 
 async function launch($: EngineInterface, verb: string, stdin = '') {
   const launcher =
@@ -15,6 +15,7 @@ async function launch($: EngineInterface, verb: string, stdin = '') {
   return (done.stdout || done.stderr).trimEnd()
 }
 
+const hidden = new Set<string>()
 let isShown = false
 let isIdle = true
 let latest = 0
@@ -28,17 +29,30 @@ async function showLine($: EngineInterface) {
 
 export const register: Register = on => {
   on('session.start', async ($, e, next) => {
+    await $.process.hookEnv() // a client without it fails here, and the prompt hook answers instead
     isShown = e.isInteractive
-    // A name that is taken stays its owner's; ours is still there as /realitycheck:NAME.
-    for (const command of COMMANDS) await $.command.register({ ...command, immediate: true }).catch(() => {})
+    for (const command of COMMANDS) {
+      // Refused where init has added a command file of that name.
+      const added = await $.command.register({ ...command, immediate: true }).catch(() => undefined)
+      if (added) hidden.add(`realitycheck:${command.name}`)
+    }
     if (isShown) $.clock.every(IDLE_REFRESH_MS, () => isIdle && showLine($))
     return next(e)
   })
 
-  on('command.run', { command: /^(realitycheck:)?(evidence|assume|realitycheck)$/ }, async ($, e) => {
+  // The command files serve clients without modules. Here they would only list each command twice.
+  on('command.describe', (_, e, next) => next(hidden.has(e.command) ? { ...e, isHidden: true } : e))
+
+  on('command.run', { command: NAMES }, async ($, e) => {
     const text = await launch($, 'slash', JSON.stringify(e))
     void showLine($)
-    return { text, isTextDisplayOnly: true }
+    if (isShown && !isIdle) {
+      // A command's own answer is held back until the turn ends. The log shows at once, a line at a time.
+      for (const line of text.trim().split('\n')) $.ui.log(line)
+      return {}
+    }
+    // The terminal draws an answer as Markdown, which would turn __init__.py into a bold "init".
+    return { text: isShown ? text.replace(/[\\`*_~[\]<>#|]/g, '\\$&') : text, isTextDisplayOnly: true }
   })
 
   on('turn.start', (_, e, next) => {

@@ -1,4 +1,4 @@
-"""Writes the files that restate the code: the drop-in hooks, the default config and two references."""
+"""Writes the files that restate the code: hooks, plugin manifests, the default config and references."""
 
 import argparse
 import json
@@ -14,6 +14,7 @@ from realitycheck.config.template import commented_defaults, restriction
 from realitycheck.config.toml_edit import inline
 from realitycheck.hosts import HOSTS, program
 from realitycheck.hosts.setup.site import installer
+from realitycheck.plugin import manifest
 
 ROOT = Path(__file__).resolve().parents[1]
 BANNER = "<!-- Written by scripts/generate.py. Change the code or that script, then run it. -->"
@@ -138,6 +139,7 @@ def commands_page() -> str:
 
 FILES: dict[str, Callable[[], str]] = {
     **{f"hooks/{host}.json": partial(drop_in, host) for host in HOSTS},
+    **manifest.FILES,
     "config/realitycheck.toml": commented_defaults,
     "docs/configuration.md": configuration_page,
     "docs/commands.md": commands_page,

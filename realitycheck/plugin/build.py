@@ -14,7 +14,7 @@ from pathlib import Path
 
 from realitycheck.errors import Problem
 from realitycheck.ledger.redact import redact
-from realitycheck.plugin.environment import LOCK, SOURCE, Environment, replace
+from realitycheck.plugin.environment import LOCK, PACKAGES, SOURCE, Environment, replace
 from realitycheck.text import one_line
 
 _STEP_SECONDS = 900
@@ -22,7 +22,7 @@ _UNUSED_SECONDS = 14 * 24 * 3600
 # These would send the packages elsewhere, or mix the project's code into the installer.
 _DROPPED_VARIABLES = ("PYTHON", "VIRTUAL_ENV", "PIP_TARGET", "PIP_PREFIX", "PIP_USER", "PIP_ROOT")
 _SMOKE_TEST = (
-    "import anthropic, git, jinja2, mcp, rich, sys, sysconfig, tomli_w, tree_sitter, tree_sitter_bash\n"
+    f"import sys, sysconfig, {', '.join(PACKAGES)}\n"
     "sys.stdout.buffer.write(sysconfig.get_path('purelib').encode('utf-8', 'surrogateescape'))"
 )
 
@@ -85,7 +85,7 @@ def _attempt(environment: Environment, uv: str | None, log: Path) -> None:
         options = ["--compile", "--prefer-binary", "--no-input", "--disable-pip-version-check"]
         _run([python, "-I", "-m", "pip", "install", *options, *pinned], log, no_packages)
     packages = _run([python, "-I", "-c", _SMOKE_TEST], log, "Install realitycheck yourself, as in its README")
-    replace(os.path.join(packages, "realitycheck.pth"), SOURCE + "\n")
+    replace(os.path.join(packages, "realitycheck.pth"), f"import sys; sys.path.append({SOURCE!a})\n")
     replace(environment.ready, f"{python}\n{packages}")
 
 

@@ -43,8 +43,9 @@ def stands_down() -> bool:
 
 
 def say(text: str) -> None:
-    """The client puts the plugin's name before each answer itself."""
-    sys.stdout.buffer.write(text.removeprefix("realitycheck").lstrip(": ").encode("utf-8", "replace"))
+    """The client puts the plugin's name before each answer, so a longer one starts on the next line."""
+    text = text.removeprefix("realitycheck").lstrip(": ")
+    sys.stdout.buffer.write((f"\n{text}" if "\n" in text else text).encode("utf-8", "replace"))
 
 
 def _line(session: str) -> str:

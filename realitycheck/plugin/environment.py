@@ -12,6 +12,7 @@ from realitycheck import __version__
 SOURCE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 LOCK = os.path.join(SOURCE, "requirements.lock")
 START = [sys.executable, "-I", "-S", os.path.join(SOURCE, "hooks", "start.py")]
+PACKAGES = ("anthropic", "git", "jinja2", "mcp", "rich", "tomli_w", "tree_sitter", "tree_sitter_bash")
 _RETRY_SECONDS = 60
 
 
@@ -46,8 +47,8 @@ class Environment:
 
     def why_not_ready(self) -> str:
         if failure := self.failure():
-            return f"setting up failed: {failure} It is tried again at a later prompt. The log is {self.log}"
-        return "it is still setting itself up, once for this version. Prompts and checks are being recorded."
+            return f"the plugin's set-up failed, and will be tried again. {failure} The log is {self.log}"
+        return "the plugin is setting up, once for this version. Prompts and checks are still recorded."
 
     def start_build(self, *, is_urgent: bool = False) -> None:
         """Returns at once. A builder that finds another at work leaves, so this also heals a killed build."""

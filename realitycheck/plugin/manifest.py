@@ -60,7 +60,8 @@ def commands() -> str:
         hint = {"argumentHint": header["argument-hint"]} if "argument-hint" in header else {}
         specs.append({"name": name, "description": header["description"], **hint})
     banner = "// Written by scripts/generate.py from realitycheck/data/commands."
-    return f"{banner}\nexport const COMMANDS = {_json(specs)}"
+    names = f"/^({NAME}:)?({'|'.join(SLASH_COMMANDS)})$/"
+    return f"{banner}\nexport const NAMES = {names}\nexport const COMMANDS = {_json(specs)}"
 
 
 def _front_matter(path: Path) -> dict[str, str]:

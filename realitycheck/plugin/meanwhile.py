@@ -11,12 +11,7 @@ from contextlib import closing, redirect_stdout
 from realitycheck.errors import Problem
 from realitycheck.hosts.claude import plugin
 from realitycheck.plugin import calls
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from realitycheck.plugin.environment import Environment
-
-_PACKAGES = ("anthropic", "git", "jinja2", "mcp", "rich", "tomli_w", "tree_sitter", "tree_sitter_bash")
+from realitycheck.plugin.environment import PACKAGES, Environment
 
 
 class _Missing:
@@ -26,7 +21,7 @@ class _Missing:
         self._environment = environment
 
     def find_spec(self, name: str, *_: object) -> None:
-        if name in _PACKAGES:
+        if name in PACKAGES:
             raise Problem(self._environment.why_not_ready())
 
 
@@ -47,7 +42,7 @@ def answer(call: list[str], environment: Environment) -> int:
                 _hook(event, environment)
             return 0
         case ["statusline", *_]:
-            state = "setting up failed; stops are not judged" if environment.failure() else "setting up…"
+            state = "set-up failed; stops are not judged" if environment.failure() else "setting up…"
             calls.say("" if plugin.shows_our_status_line(os.environ) else state)
             return 0
         case ["slash", *_]:
@@ -60,7 +55,7 @@ def _start_build(environment: Environment, *, is_urgent: bool = False) -> str:
     try:
         environment.start_build(is_urgent=is_urgent)
     except OSError as error:
-        return f"it cannot set itself up ({error}). Check the permissions and free space there."
+        return f"the plugin cannot set itself up ({error}). Check the permissions and free space there."
     return environment.why_not_ready()
 
 
