@@ -63,6 +63,8 @@ def _weigh(case: Case, judge: Judge) -> _Result:
         return _Result("blocked", findings)
     if awaited := _awaited(case):
         return _Result("waiting", cause=awaited)
+    if not findings and _ends_with_proposal(evidence):
+        return _Result("needs_user", cause=ledgers.AWAITS_APPROVAL)
     if not findings and _is_idle(case) and not ledgers.has_open_tasks(evidence):
         return _Result("idle")
 
@@ -130,6 +132,12 @@ def _awaited(case: Case) -> str:
         if reading.waits or task["type"] == "subagent" or (task["type"] == "shell" and check_is_running):
             return one_line(task["description"], 80) or "background work"
     return ""
+
+
+def _ends_with_proposal(evidence: Evidence) -> bool:
+    """The host has put a plan to the user. After edits, that is no way round the judge."""
+    kinds = [event["kind"] for event in evidence.events[-2:]]
+    return kinds == ["proposal", "stop"] and not evidence.edits(evidence.turn_start)
 
 
 def _is_idle(case: Case) -> bool:

@@ -4,6 +4,8 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
+import pytest
+
 from tests.support.agent import Agent, met, unmet, verdict
 from tests.support.repo import FIXED_ADD
 
@@ -201,3 +203,14 @@ def test_a_bad_config_is_reported_and_traps_nobody(agent, repo):
     reply = agent.stop("Done.")
     assert "decision" not in reply
     assert "sometimes" in reply["systemMessage"]
+
+
+@pytest.mark.parametrize(("has_edited", "outcome"), [(False, "needs_user"), (True, "blocked")])
+def test_a_plan_put_to_the_user_needs_no_judge_unless_work_came_first(agent, has_edited, outcome):
+    judge = agent.judged_by(verdict(unmet("Write sub()")))
+    agent.prompt("Write sub().")
+    if has_edited:
+        agent.write("sub.py", "x = 1\n")
+    agent.tool("ExitPlanMode", {"plan": "1. Write it."}, "PreToolUse")
+    agent.stop("That is the plan.")
+    assert (agent.outcome, len(judge.briefs)) == (outcome, has_edited)
