@@ -64,7 +64,7 @@ def _weigh(case: Case, judge: Judge) -> _Result:
     if awaited := _awaited(case):
         return _Result("waiting", cause=awaited)
     if not findings and _ends_with_proposal(evidence):
-        return _Result("needs_user", cause=ledgers.AWAITS_APPROVAL)
+        return _Result("needs_user")
     if not findings and _is_idle(case) and not ledgers.has_open_tasks(evidence):
         return _Result("idle")
 

@@ -212,5 +212,5 @@ def test_a_plan_put_to_the_user_needs_no_judge_unless_work_came_first(agent, has
     if has_edited:
         agent.write("sub.py", "x = 1\n")
     agent.tool("ExitPlanMode", {"plan": "1. Write it."}, "PreToolUse")
-    agent.stop("That is the plan.")
+    assert bool(agent.stop("That is the plan.")) == has_edited
     assert (agent.outcome, len(judge.briefs)) == (outcome, has_edited)
