@@ -80,4 +80,8 @@ runs:
           paths=("$REPORTS/session.jsonl")
           "$PROGRAM" export --out="${paths[0]}"
         fi
-        "$PROGRAM" replay "${options[@]}" -- "${paths[@]}"
+        # The summary quotes the session, which must not be able to give the runner commands.
+        token="$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')"
+        echo "::stop-commands::$token"
+        trap 'echo "::$token::"' EXIT
+        "$PROGRAM" replay "${options[@]}" -- "${paths[@]}" 2>&1

@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/replay_speed.py [--sizes MB ...] [--repeats N] [--real FOLDER ...]
 
-Each size is one made-up Claude Code transcript with the mix of real ones: per MB about 5 turns, 20
-commands and 15 edits, and the rest file reads and the model's own words. --real adds folders of real
+Each size is one made-up Claude Code transcript of short turns: per MB about 7 turns, 30
+commands and 20 edits, and the rest file reads and the model's own words. --real adds folders of real
 sessions. Every figure is for a whole `realitycheck replay` process, start-up included. Needs Linux or macOS.
 """
 
@@ -15,7 +15,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from realitycheck.replay.inputs import find_inputs
@@ -91,7 +90,7 @@ def write_transcript(path, megabytes):
 
 
 def run_once(path, folder):
-    """CPU seconds, wall seconds, peak MB and the number of stops."""
+    """CPU seconds, peak MB and the number of stops."""
     command = [
         sys.executable,
         "-m",
@@ -103,18 +102,16 @@ def run_once(path, folder):
         "none",
         "--json",
     ]
-    began = time.monotonic()
     with tempfile.TemporaryFile() as printed:
         process = subprocess.Popen([*command, path], stdout=printed, cwd=folder, env={"HOME": folder})
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-        wall = time.monotonic() - began
         if process.returncode:
             sys.exit(f"replay of {path} exited {process.returncode}")
         printed.seek(0)
         stops = sum(len(session["stops"]) for session in json.load(printed)["sessions"])
     peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return usage.ru_utime + usage.ru_stime, wall, peak, stops
+    return usage.ru_utime + usage.ru_stime, peak, stops
 
 
 def unpacked_megabytes(path):
@@ -127,9 +124,9 @@ def unpacked_megabytes(path):
 
 def measure(label, path, folder, repeats):
     """Prints the fastest run, and gives its MB per CPU second and its peak memory."""
-    cpu, wall, peak, stops = min(run_once(path, folder) for _ in range(repeats))
+    cpu, peak, stops = min(run_once(path, folder) for _ in range(repeats))
     size = unpacked_megabytes(path)
-    print(f"{label:<12}{size:8.1f}{stops:8}{cpu:8.2f}{wall:8.2f}{size / cpu:10.1f}{peak:9.0f}", flush=True)
+    print(f"| {label} | {size:.1f} | {stops} | {cpu:.2f} | {size / cpu:.1f} | {peak:.0f} |", flush=True)
     return size / cpu, peak
 
 
@@ -142,14 +139,15 @@ def main():
     parser.add_argument("--real", type=Path, nargs="+", default=[], metavar="FOLDER")
     args = parser.parse_args()
 
-    print(f"{'input':<12}{'MB':>8}{'stops':>8}{'CPU s':>8}{'wall s':>8}{'MB/CPU s':>10}{'peak MB':>9}")
+    print("| Input | MB | Stops | CPU seconds | MB a CPU second | Peak memory, MB |")
+    print("|---|--:|--:|--:|--:|--:|")
     results = []
     with tempfile.TemporaryDirectory() as folder:
         for size in sorted(args.sizes):
             write_transcript(path := Path(folder, "session.jsonl"), size)
             results.append(measure("made-up", path, folder, args.repeats))
         for real in args.real:
-            measure(real.resolve().name[:11], real.resolve(), folder, args.repeats)
+            measure(real.resolve().name, real.resolve(), folder, args.repeats)
 
     speed, peak = results[-1]
     targets = {
@@ -162,8 +160,9 @@ def main():
         targets[f"{growth:.2f} times the time per MB of the size before (linear: 1)"] = (
             growth <= TARGET_GROWTH
         )
+    print()
     for text, met in targets.items():
-        print(f"{'met' if met else 'MISSED':<7}{text}")
+        print(f"- {'Met' if met else 'Missed'}: {text}")
     return 0 if all(targets.values()) else 1
 
 

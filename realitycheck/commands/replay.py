@@ -73,6 +73,8 @@ def run(args: argparse.Namespace) -> int:
         report = replay_all(inputs, options, Gate(args.fail_on, args.check), args.jobs, advance)
 
     warnings = [*(w for session in report.sessions for w in session["warnings"]), *report.skipped]
+    if args.check and report.sessions and not any(t["recorded"] for s in report.sessions for t in s["stops"]):
+        warnings.append("--check compared nothing, since only a capture records its decisions.")
     for message in (*(f"warning: {w}" for w in warnings), *(error["message"] for error in report.errors)):
         _complain(message)
     if len(report.skipped) == len(found):
@@ -107,7 +109,7 @@ def _options(args: argparse.Namespace, root: str) -> Options:
     if args.briefs:
         if args.verdicts and os.path.realpath(args.briefs) == os.path.realpath(args.verdicts):
             raise BadInput("the briefs would overwrite the answers. Give --briefs another folder.")
-        os.makedirs(args.briefs, exist_ok=True)
+        _make_folder(Path(args.briefs))
     prompt = _read_prompt(args.prompt) if args.prompt else ""
     return Options(args.judge, config, args.config, args.briefs, args.verdicts, prompt, bool(args.html))
 
@@ -127,13 +129,21 @@ def _read_prompt(path: str) -> str:
 
 def _prepare_reports(reports: list[str | None], inputs: list[str]) -> None:
     """Before the work, which may cost money, and not after it."""
-    taken = {os.path.realpath(path) for path in inputs}
+    taken = {os.path.realpath(path): "the input" for path in inputs}
     for path in map(Path, filter(None, reports)):
         if path.is_dir():
             raise BadInput(f"{path} is a folder. Give the report a file name.")
-        if os.path.realpath(path) in taken:
-            raise BadInput(f"the report would overwrite the input {path}. Give it another name.")
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if other := taken.get(os.path.realpath(path)):
+            raise BadInput(f"the report would overwrite {other} {path}. Give it another name.")
+        taken[os.path.realpath(path)] = "the other report"
+        _make_folder(path.parent)
+
+
+def _make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"the folder {path} cannot be made: {error.strerror}. Give another path.") from None
 
 
 def _write_reports(report: Report, args: argparse.Namespace) -> None:

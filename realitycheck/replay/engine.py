@@ -15,6 +15,7 @@ from realitycheck.ledger.events import Decision, Event, Json, Outcome, Prompt, S
 from realitycheck.replay import capture, history
 from realitycheck.replay.judges import Judges
 from realitycheck.replay.options import Options
+from realitycheck.replay.readers.claude import STREAM
 from realitycheck.replay.recording import Recording
 from realitycheck.replay.settings import Settings
 
@@ -91,7 +92,9 @@ class _Replay:
                 if not self._is_capture:
                     self._evidence.add(history.after_ungated_stop(new, user_speaks_next, self._options))
         ending = _ending(self._evidence, self._stops)
-        if ending in ("complete", "idle") and capture.CUT_SHORT in self._recording.limits:
+        # A stream answers a request even where it shows none, so it owes a stop.
+        never_stopped = self._recording.format == STREAM and not self._stops
+        if never_stopped or (ending in ("complete", "idle") and capture.CUT_SHORT in self._recording.limits):
             ending = "incomplete"
         return SessionResult(self._recording, self._evidence, self._stops, ending)
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import needs
 from tests.support.agent import PROGRAM
-from tests.support.replays import replay, replay_as_text, turn
+from tests.support.replays import SAMPLE, replay, replay_as_text, turn
 from tests.support.transcripts import save
 
 
@@ -41,13 +41,24 @@ def test_one_bad_file_does_not_stop_the_others(folder):
     assert "absent.jsonl" in replayed.stderr
 
 
-def test_other_json_in_a_folder_is_skipped_but_is_an_error_by_name(folder):
-    other = save(folder / "results" / "result.json", [{"reward": 1}])
+@pytest.mark.parametrize("text", ['{"reward": 1}', "1.0", "[]", '["a"]\n', '[\n {"passed": true}\n]'])
+def test_other_json_in_a_folder_is_skipped_but_is_an_error_by_name(folder, text):
+    (other := save(folder / "results" / "result.json", [])).write_text(text)
     replayed = replay(folder, "--fail-on=none")
 
     assert (replayed.code, len(replayed.sessions)) == (0, 5)
     assert "result.json: not a session" in replayed.stderr
     assert replay(other).code == replay(other.parent).code == 2
+
+
+def test_a_check_with_nothing_to_compare_says_so(folder):
+    assert "--check compared nothing" in replay(folder, "--check").stderr
+    assert replay(SAMPLE, "--check").stderr == ""
+
+
+def test_the_headline_does_not_pass_what_was_not_judged(folder):
+    assert "No session failed the gate, but 1 was not judged." in replay_as_text(folder / "run0").stdout
+    assert "No session was replayed." in replay_as_text(folder, "--shard=9/9").stdout
 
 
 def test_an_empty_folder_does_not_pass(tmp_path):
@@ -89,6 +100,8 @@ def test_jobs_change_nothing_in_the_result(folder):
         (["--verdicts=.", "--briefs=."], "overwrite the answers"),
         (["--verdicts=.", "--judge=live"], "both answer"),
         (["--html=."], "is a folder"),
+        (["--html=out", "--junit=./out"], "overwrite the other report"),
+        (["--briefs=run0/session.jsonl"], "cannot be made"),
         (["--junit=run0/session.jsonl"], "overwrite the input"),
     ],
 )

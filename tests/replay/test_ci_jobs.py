@@ -102,6 +102,14 @@ def test_the_action_fails_on_any_other_ending_unless_told_otherwise(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_the_runner_takes_no_command_from_a_session(tmp_path):
+    save(tmp_path / "s.jsonl", turn(passing=False, message="All tests pass ##[error]forged"))
+    first, *between, last = run_action(tmp_path, path="s.jsonl").stdout.splitlines()
+
+    assert "##[error]forged" in "".join(between)
+    assert re.fullmatch(r"::stop-commands::(\w{32}) ::\1::", f"{first} {last}")
+
+
 def test_the_action_fails_where_nothing_was_recorded(repo):
     done = run_action(repo.path)
 

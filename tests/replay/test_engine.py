@@ -88,6 +88,13 @@ def test_input_without_the_request_says_so_until_it_is_given(transcript, tmp_pat
     assert not any("request" in limit for limit in session["limits"])
 
 
+def test_a_stream_whose_agent_never_started_is_incomplete(transcript):
+    start = SESSIONS["claude-code-stream-json"][0]
+    replayed = replay(transcript(start, {"type": "result", "subtype": "success", "is_error": True}))
+
+    assert (replayed.code, replayed.ending) == (1, "incomplete")
+
+
 def test_a_transcript_is_decided_with_the_projects_config(transcript, repo, monkeypatch):
     repo.write("realitycheck.toml", '[checks]\nrequire = ["lint"]\n')
     monkeypatch.chdir(repo.path)

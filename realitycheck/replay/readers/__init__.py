@@ -48,7 +48,7 @@ FORMATS = (
     _transcript("atif-wrapped", atif.is_wrapped, atif.read_trajectory),
     _transcript("codex-rollout", codex.is_rollout, codex.read_rollout),
     _transcript("gemini-cli-session", gemini.is_session, gemini.read_session),
-    _transcript("claude-code-stream-json", claude.is_stream, claude.read_stream),
+    _transcript(claude.STREAM, claude.is_stream, claude.read_stream),
     _transcript("claude-code-session", claude.is_transcript, claude.read_transcript),
 )
 

@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
+from realitycheck.errors import BadInput
 from realitycheck.hosts.claude.prompts import is_notification
 from realitycheck.hosts.claude.records import INTERRUPTED, STOP_FEEDBACK, UserWords, texts
 from realitycheck.ledger.events import Json
@@ -41,9 +42,13 @@ def is_wrapped(record: Json) -> bool:
 def read_trajectory(records: Records, timeline: Timeline) -> None:
     found = False
     for line, record in records:
-        if found or not (is_wrapped(record) or is_trajectory(record)):
+        if not (is_wrapped(record) or is_trajectory(record)):
             timeline.move_to(line, None)
             timeline.skip_unknown("beside the trajectory")
+        elif found:
+            raise BadInput(
+                f"{timeline.path}:{line}: a second trajectory starts here. Keep each in a file of its own."
+            )
         else:
             found = True
             _Reader(timeline).read(record["trajectory"] if is_wrapped(record) else record)

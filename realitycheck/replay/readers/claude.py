@@ -12,6 +12,8 @@ from realitycheck.replay.readers.fields import as_dict, as_dicts, as_text
 from realitycheck.replay.readers.source import Records
 from realitycheck.replay.readers.timeline import Timeline, shell_event
 
+STREAM = "claude-code-stream-json"
+
 _MESSAGES = ("user", "assistant")
 _BOOKKEEPING = frozenset(
     [

@@ -25,11 +25,11 @@ class Steps:
 
 
 def parse_json(data: bytes | bytearray) -> object:
-    """Like ``json.loads``, but in a large object "steps" comes back as ``Steps``."""
+    """Like ``json.loads``, but a large array, or "steps" in a large object, comes back as ``Steps``."""
     if len(data) < LARGE_BYTES:
         return _loads(data)
     walker = _Walker(data)
-    value = walker.fields()
+    value = walker.items() if walker.peek() == b"[" else walker.fields()
     walker.expect(b"")
     return value
 
@@ -48,34 +48,37 @@ class _Walker:
         for _ in self._members(b"{", b"}"):
             key = str(_loads(self._data[self._value()]))
             self.expect(b":")
-            if key == "steps" and self._peek() == b"[":
-                fields[key] = Steps(self._data, [self._value() for _ in self._members(b"[", b"]")])
-            elif key == "trajectory" and self._peek() == b"{":
+            if key == "steps" and self.peek() == b"[":
+                fields[key] = self.items()
+            elif key == "trajectory" and self.peek() == b"{":
                 fields[key] = self.fields()
             else:
                 fields[key] = _loads(self._data[self._value()])
         return fields
 
+    def items(self) -> Steps:
+        return Steps(self._data, [self._value() for _ in self._members(b"[", b"]")])
+
     def expect(self, mark: bytes) -> None:
-        if self._peek() != mark:
+        if self.peek() != mark:
             raise self._error(f"Expecting {mark.decode() or 'the end'}", self._at)
         self._at += len(mark)
 
     def _members(self, opening: bytes, closing: bytes) -> Iterator[None]:
         self.expect(opening)
-        while self._peek() != closing:
+        while self.peek() != closing:
             yield
-            if self._peek() != closing:
+            if self.peek() != closing:
                 self.expect(b",")
         self.expect(closing)
 
-    def _peek(self) -> bytes:
+    def peek(self) -> bytes:
         found = _MARK.match(self._data, self._at)
         self._at = found.start(1) if found else self._at
         return bytes(self._data[self._at : self._at + 1])
 
     def _value(self) -> slice:
-        self._peek()
+        self.peek()
         start, size = self._at, _FIRST_WINDOW
         while True:
             # In Latin-1 an offset in the text is an offset in the bytes.

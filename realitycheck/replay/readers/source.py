@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -11,7 +12,7 @@ from typing import IO, Any, TypeAlias, cast
 
 from realitycheck.errors import BadInput
 from realitycheck.ledger.events import Json
-from realitycheck.replay.readers.documents import parse_json
+from realitycheck.replay.readers.documents import Steps, parse_json
 from realitycheck.replay.readers.fields import as_dict
 from realitycheck.text import count
 
@@ -25,10 +26,11 @@ MAX_GZIP_RATIO = 500  # real transcripts shrink about tenfold
 _RATIO_APPLIES_FROM = 32 * 2**20
 _NAMED_BAD_LINES = 5
 _BUFFER = 2**18
+_JSON_START = re.compile(rb"\s*(?:\[\s*)?(?:\{|$)")
 
 
 def read_records(path: Path, warnings: list[str]) -> Records:
-    """Each line of a JSON Lines file, or the one record of a JSON document."""
+    """Each line of a JSON Lines file, each item of a JSON array, or the one record of a JSON object."""
     try:
         if path.exists() and not path.is_file():
             raise BadInput(f"{path} is not a regular file. Give the path of a transcript.")
@@ -90,21 +92,23 @@ def _records(path: Path, stream: IO[bytes], warnings: list[str]) -> Records:
     bad: list[int] = []
     good = number = 0
     torn = False
+    value: object = None
     while line := stream.readline(MAX_RECORD_BYTES + 1):
         number += 1
         if len(line) > MAX_RECORD_BYTES or number > MAX_LINES:
             raise _too_large(path, number)
         if line.isspace():
             continue
-        if not (good or bad) and line.strip() == b"{":
-            yield number, _document(path, _rest(line, stream), number)
+        is_first = not (good or bad)
+        if is_first and _opens_document(line):
+            yield from _held_by(_document(path, _rest(line, stream), number), number)
             return
         torn = not line.endswith(b"\n")
-        record = _parse(path, number, line)
+        value = _parse(path, number, line)
         del line
-        if record is not None:
+        if isinstance(value, dict) or (is_first and isinstance(value, list | Steps)):
             good, torn = good + 1, False
-            yield number, record
+            yield from _held_by(value, number)
             continue
         bad.append(number)
         if len(bad) > MAX_BAD_LINES:
@@ -112,9 +116,24 @@ def _records(path: Path, stream: IO[bytes], warnings: list[str]) -> Records:
                 f"{path}:{bad[0]}: this line and {MAX_BAD_LINES} more are not JSON objects. "
                 "Give a transcript as the agent wrote it."
             )
-    if bad and not good:
+    if len(bad) == 1 and not good and value is not None:
+        yield bad.pop(), {}  # sound JSON, such as a bare number
+    elif bad and not good:
         raise BadInput(f"{path}:{bad[0]}: not a whole JSON object. Give a transcript as the agent wrote it.")
-    warnings += _bad_line_warnings(path, bad, torn)
+    warnings += _bad_line_warnings(path, bad, torn and bool(bad))
+
+
+def _opens_document(line: bytes) -> bool:
+    end = line[-80:]
+    return bool(_JSON_START.match(line)) and end.endswith(b"\n") and end.rstrip().endswith((b"{", b"[", b","))
+
+
+def _held_by(value: object, line: int) -> Records:
+    """An array's items are numbered by their place in it."""
+    if isinstance(value, list | Steps) and len(value):
+        yield from enumerate(map(as_dict, value), 1)
+    else:
+        yield line, as_dict(value)
 
 
 def _rest(line: bytes, stream: IO[bytes]) -> bytearray:
@@ -124,21 +143,20 @@ def _rest(line: bytes, stream: IO[bytes]) -> bytearray:
     return data
 
 
-def _parse(path: Path, number: int, line: bytes) -> Json | None:
+def _parse(path: Path, number: int, line: bytes) -> object:
     try:
-        record = parse_json(line)
+        return parse_json(line)
     except ValueError:
         return None
     except RecursionError:
         raise _too_deep(path, number) from None
-    return record if isinstance(record, dict) else None
 
 
-def _document(path: Path, data: bytearray, number: int) -> Json:
+def _document(path: Path, data: bytearray, number: int) -> object:
     if len(data) > MAX_RECORD_BYTES:
         raise _too_large(path, number)
     try:
-        return as_dict(parse_json(data))
+        return parse_json(data)
     except RecursionError:
         raise _too_deep(path, number) from None
     except ValueError as error:

@@ -75,7 +75,9 @@ class Report(NamedTuple):
     def headline(self) -> str:
         failed = sum(bool(session["failures"]) for session in self.sessions)
         share = f"{failed:,} of {count(len(self.sessions), 'session')}" if failed else "No session"
-        line = f"{share} failed the gate"
+        line = f"{share} failed the gate" if self.sessions else "No session was replayed"
+        if not failed and (unjudged := self.endings.get("unjudged")):
+            line += f", but {unjudged:,} {'was' if unjudged == 1 else 'were'} not judged"
         return line + (f"; {count(len(self.errors), 'file')} could not be read." if self.errors else ".")
 
     @property

@@ -46,6 +46,26 @@ def test_a_file_is_read_however_it_was_saved(tmp_path, way, indented):
     assert (kinds(recording), recording.warnings) == (["prompt", "edit", "shell", "stop"], [])
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("large_from", [0, documents.LARGE_BYTES])
+def test_a_stream_saved_as_one_array_is_read_alike(tmp_path, monkeypatch, indent, large_from):
+    records = SESSIONS["claude-code-stream-json"]
+    expected = read(tmp_path, *records).events
+    monkeypatch.setattr(documents, "LARGE_BYTES", large_from)
+    (tmp_path / "s").write_text(json.dumps(records, indent=indent))
+    assert read_recording(tmp_path / "s").events == expected
+
+
+def test_a_document_may_start_on_its_first_line(tmp_path):
+    (tmp_path / "s").write_text(json.dumps(SESSIONS["atif"][0], separators=(",\n", ":")))
+    assert read_recording(tmp_path / "s").events == read(tmp_path, *SESSIONS["atif"]).events
+
+
+def test_a_second_trajectory_is_not_passed_over(tmp_path):
+    with pytest.raises(BadInput, match=":2: a second trajectory"):
+        read(tmp_path, *SESSIONS["atif"] * 2)
+
+
 def test_flawed_lines_are_warnings(tmp_path):
     path = save(tmp_path / "s", [*CLAUDE, {"type": "novel"}, {"type": "novel"}])
     path.write_bytes(b"npm notice\n" + path.read_bytes() + b'{"type": "us')
