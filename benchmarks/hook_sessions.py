@@ -5,14 +5,17 @@ import itertools
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 
 from realitycheck.commands.hook import answer_stdin
 from realitycheck.ledger.store import Ledger
+from realitycheck.live import settings
+from realitycheck.live.session import Session
 
 SESSION = "5b0c7a1e-bench"
 MODULES = 200  # of real size, for the agent to edit; the other files only have to be there
@@ -166,6 +169,17 @@ def _transcribed(payload):
     result = {"type": "tool_result", "tool_use_id": id, "content": str(details)[:2000]}
     yield {"type": "assistant", "message": {"role": "assistant", "content": [use]}}
     yield {"type": "user", "message": {"role": "user", "content": [result]}, "toolUseResult": details}
+
+
+def pin_config(root, environ):
+    """As if the session's prompt had come with these settings."""
+    session = Session.open(SESSION, str(root), environ)
+    with closing(session.ledger):
+        prompt = session.ledger.last_event(SESSION, "prompt")
+        settings.pin(session, prompt, environ)
+    with closing(sqlite3.connect(root / ".git/realitycheck/ledger.db", isolation_level=None)) as ledger:
+        query = "UPDATE events SET body = ? WHERE session = ? AND kind = 'prompt'"
+        ledger.execute(query, (json.dumps(prompt), SESSION))
 
 
 def add_earlier_sessions(root, sessions, events_each=50):

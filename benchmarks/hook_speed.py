@@ -109,10 +109,11 @@ class Bench:
         return agent
 
 
-def first_stop(agent, _):
+def first_stop(agent, _, environment=None):
     ledger = agent.root / ".git/realitycheck"
     shutil.rmtree(ledger)
     shutil.copytree(agent.root.with_suffix(".ledger"), ledger)
+    made.pin_config(agent.root, {**os.environ, **(environment or {})})
     for file in ledger.iterdir():  # or the hook would pay for writing the copy out
         with file.open("rb") as copy:
             os.fsync(copy)
@@ -149,11 +150,12 @@ def rows(bench):
     yield Row("status-1k", "Status line, cached, 1k files", 1.0, small, status_input, **line)
     yield Row("status-new-1k", "Status line after an event", None, small, status_after_event, **line)
     judged = {"environment": INSTANT_JUDGE, "reply": "complete"}
+    judged_stop = functools.partial(first_stop, environment=INSTANT_JUDGE)
     for calls, earlier, target in ((300, 0, 6.0), (3_000, 1_000, 60.0)):
         long = functools.partial(bench.long, calls, earlier)
         what = f"Stop, {calls:,} calls, 10k files" + (f", {earlier:,} earlier sessions" if earlier else "")
-        yield Row(f"stop-{calls}", f"{what}, judge off", target, long, first_stop, reply="judge")
-        yield Row(f"stop-{calls}-brief", f"{what}, instant judge", target, long, first_stop, **judged)
+        yield Row(f"stop-{calls}", f"{what}, judge off", target, long, first_stop, reply="backend is")
+        yield Row(f"stop-{calls}-brief", f"{what}, instant judge", target, long, judged_stop, **judged)
     crowded = functools.partial(bench.long, 3_000, 1_000, "events")
     for name in ("prompt", "shell", "edit"):
         what = f"{events[name][0]}, 3,000 calls, 10k files, 1,000 earlier sessions"
