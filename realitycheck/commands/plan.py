@@ -76,6 +76,8 @@ def read_plan(path: str) -> object:
     if len(data) > MAX_FILE_BYTES:
         raise BadInput(f"{name} is over the limit of {MAX_FILE_BYTES // 1_000_000} MB. Split the plan.")
     text = decode(data).replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    if not text:
+        raise BadInput(f"{name} is empty. Give a goal and tasks, in TOML or JSON.")
     is_json = text.lstrip().startswith("{") or path.lower().endswith(".json")
     try:
         return json.loads(text) if is_json else tomllib.loads(text)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from realitycheck.hosts import Answer
+from realitycheck.hosts import HOSTS, Answer, own_command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +43,12 @@ def _users_verb(command: str) -> str:
         if step.argv[:1] in (("echo",), ("printf",), ("grep",), ("rg",), ("git",)) or "--help" in step.argv:
             continue
         for index, word in enumerate(step.argv):
+            # A nested client would take a slash command for the user's own typing.
+            if step.program in HOSTS and (typed := own_command(word)):
+                said = " ".join(typed[1].lower().split()[:2])
+                for verb in _USERS_VERBS:
+                    if typed[0] == "realitycheck" and verb in (said.partition(" ")[0], said, f"plan {said}"):
+                        return verb
             if word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe") == "realitycheck":
                 words = _without_options(step.argv[index + 1 : index + 12])
                 for verb in _USERS_VERBS:

@@ -66,6 +66,8 @@ def _edits(board: tasks.Board, command: str) -> bool:
 def _how_to_widen(board: tasks.Board, path: str) -> str:
     import shlex
 
+    if path.startswith("../"):
+        return "say so to the user: no task can own a file outside the plan's folder."
     id = board.running[0].id if len(board.running) == 1 else "ID"
     command = f"realitycheck task widen {id} {shlex.quote(one_line(path, 300))}"
     return f"widen the task with the task_widen tool or `{command}`."

@@ -1,8 +1,9 @@
 """Acts on a session's plan. Each move is checked and stored under one lock, so of two at once one loses."""
 
 import os
+import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from realitycheck.errors import Refusal
 from realitycheck.evidence.timeline import relative
@@ -12,7 +13,7 @@ from realitycheck.live import caller
 from realitycheck.live.session import Session
 from realitycheck.plan import moves, tasks, verify
 from realitycheck.plan.board import OUTPUT_CHARACTERS, board_of
-from realitycheck.plan.spec import MAX_CHARACTERS, Plan, holds, parse_plan, project_path
+from realitycheck.plan.spec import MAX_CHARACTERS, Plan, holds, parse_plan, project_path, project_paths
 from realitycheck.plan.tasks import Board, Task
 from realitycheck.text import both_ends, one_line, plain
 from realitycheck.workspace import locate
@@ -21,9 +22,11 @@ from realitycheck.workspace import locate
 def current(session: Session) -> Board | None:
     if session.ledger.last_event(session.id, "plan") is None:
         return None
-    with caller.saving():
-        session.look()
-        return refold(session)
+    session.look()
+    board = board_of(session.evidence(os.environ))
+    with suppress(sqlite3.OperationalError):  # a plan can be shown even if the ledger cannot be written
+        note_progress(session, board)
+    return board
 
 
 def required(session: Session) -> Board:
@@ -34,14 +37,11 @@ def required(session: Session) -> Board:
 
 def no_plan(session: Session) -> str:
     if other := left_unfinished(session):
-        return f"this session has no plan. Session {one_line(other.id)} has an unfinished one: adopt it."
+        return (
+            f"this session has no plan, and session {one_line(other.id)} has an unfinished one. "
+            "Adopt it to go on with it here, or name that session with --session."
+        )
     return "this session has no plan. Propose one, or use /realitycheck-run."
-
-
-def refold(session: Session) -> Board | None:
-    board = board_of(session.evidence(os.environ))
-    note_progress(session, board)
-    return board
 
 
 def note_progress(session: Session, board: Board | None) -> None:
@@ -137,7 +137,8 @@ def widen(session: Session, id: str, paths: Sequence[str]) -> Task:
     with _locked(session) as board:
         task = moves.find_task(board, id)
         moves.check(board, task, "widen")
-        wanted = dict.fromkeys(_resolved(project_path(_local(p, board.folder)), board.folder) for p in paths)
+        written = project_paths([_local(path, board.folder) for path in paths], "the list of paths")
+        wanted = dict.fromkeys(_resolved(path, board.folder) for path in written)
         if new := [path for path in wanted if not any(holds(owned, path) for owned in task.paths)]:
             moves.check_widening(board, task, new)
             _store(session, "widen", task=task.id, paths=new)
@@ -171,8 +172,9 @@ def _locked(session: Session) -> Iterator[Board]:
 
 
 def _as_it_is(session: Session, task: Task) -> Task:
-    board = refold(session)
+    board = board_of(session.evidence(os.environ))
     assert board
+    note_progress(session, board)
     return board.tasks[task.id]
 
 
@@ -191,8 +193,9 @@ def _with_local_paths(document: object, folder: str) -> object:
     """Agents like absolute paths, and one inside the project is as good as a relative one."""
     listed = document.get("tasks") if isinstance(document, dict) else None
     for task in listed if isinstance(listed, list) else ():
-        if isinstance(task, dict) and isinstance(owns := task.get("owns"), list):
-            task["owns"] = [_local(path, folder) if isinstance(path, str) else path for path in owns]
+        if isinstance(task, dict) and isinstance(owns := task.get("owns"), list | str):
+            paths = owns if isinstance(owns, list) else [owns]
+            task["owns"] = [_local(path, folder) if isinstance(path, str) else path for path in paths]
     return document
 
 

@@ -14,6 +14,7 @@ __all__ = ["Board", "Task", "board_of", "is_unfinished"]
 
 OUTPUT_CHARACTERS = 2_000
 _EVENTS_DURING_A_RUN = 200
+_BOOKKEEPING = ("finished", "reopened")
 
 
 def board_of(evidence: Evidence) -> Board | None:
@@ -35,6 +36,8 @@ def board_of(evidence: Evidence) -> Board | None:
         board = apply(board, index, event)
         if board is None:
             outside = []
+        if event["kind"] == "start" and event["source"] != "compact":
+            shell_folders.clear()  # a resumed client has a new shell
         if call := calls.get(index):
             if board:
                 _observe(board, evidence, index, call, shell_folders, checks.get(index, []))
@@ -43,7 +46,24 @@ def board_of(evidence: Evidence) -> Board | None:
         for task in board.tasks.values():
             task.changed = sorted({*task.changed, *_changed_files(board, task, evidence)})
         board.strays = _strays(board, evidence, outside)
+        board.is_set_aside = evidence.events[-1]["kind"] == "stop" and _only_answered(evidence)
     return board
+
+
+def _only_answered(evidence: Evidence) -> bool:
+    """Whether the turn was a question and its answer. Sending that back would start work unasked."""
+    from realitycheck.evidence.claims import read_message
+    from realitycheck.evidence.requests import is_question
+
+    asked = [directive for directive in evidence.directives.all if directive.start >= evidence.turn_start]
+    if not asked or not all(one.origin == "typed" and is_question(one.text) for one in asked):
+        return False
+    events = evidence.events[evidence.turn_start :]
+    moved = any(event["kind"] == "plan" and event["action"] not in _BOOKKEEPING for event in events)
+    if moved or evidence.turn_decisions or evidence.edits(evidence.turn_start):
+        return False
+    reading = read_message(evidence.stops[-1]["message"])
+    return not (reading.says_done or reading.passing)
 
 
 def _observe(
@@ -95,20 +115,23 @@ def _position(evidence: Evidence, index: int, call: Shell, edits_after: bool) ->
 def _changed_files(board: Board, task: Task, evidence: Evidence) -> list[str]:
     if task.verification is None:
         return []
-    position = task.verification.position
-    files = [version.file for version in evidence.timeline.changed_since(position)]
+    position, timeline = task.verification.position, evidence.timeline
     # Fingerprints leave out what git ignores, but an edit tool says what it wrote.
     edits = (event for event in evidence.events[position:] if event["kind"] == "edit")
-    files += [file for edit in edits for file in edit["paths"] if file not in evidence.timeline.versions]
-    paths = (relative(board.folder, file) for file in files)
-    return [path for path in paths if path and path != board.file and _concerns(task, path)]
+    written = {file for edit in edits for file in edit["paths"]}
+    files = {version.file for version in timeline.changed_since(position)} | (
+        written - timeline.versions.keys()
+    )
+    paths = ((relative(board.folder, file), file in written) for file in files)
+    return [path for path, by_hand in paths if path and path != board.file and _concerns(task, path, by_hand)]
 
 
-def _concerns(task: Task, path: str) -> bool:
-    """A task that owns nothing checks the project as a whole."""
-    if is_artifact(path):
-        return path in task.paths
-    return any(holds(owned, path) for owned in task.paths or (".",))
+def _concerns(task: Task, path: str, by_hand: bool) -> bool:
+    """A task that owns nothing checks the project as a whole. One that owns "build" means what is in it."""
+    owners = [owned for owned in task.paths or (".",) if holds(owned, path)]
+    if by_hand or not is_artifact(path):
+        return bool(owners)
+    return any(owned == path or not is_artifact(path.removeprefix(f"{owned}/")) for owned in owners)
 
 
 def _is_outside(board: Board, version: Version) -> bool:

@@ -37,8 +37,10 @@ def held_up(board: Board) -> set[str]:
 
 def open_tasks(board: Board) -> list[Task]:
     """What the agent still answers for."""
+    if not board.approved or board.is_set_aside:
+        return []
     stuck = held_up(board)
-    return [t for t in board.tasks.values() if board.approved and not t.holds_good and t.id not in stuck]
+    return [task for task in board.tasks.values() if not task.holds_good and task.id not in stuck]
 
 
 def check(board: Board, task: Task, action: str) -> None:

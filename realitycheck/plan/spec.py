@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
@@ -56,14 +57,31 @@ def project_path(written: str) -> str:
     return path
 
 
+def project_paths(written: object, what: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(project_path, _texts(written, what))))
+
+
 def holds(owned: str, path: str) -> bool:
     return owned == path or path.startswith(owned + "/") or (owned == "." and not path.startswith("../"))
 
 
 def shared_path(ours: Sequence[str], theirs: Sequence[str]) -> str:
     """A path that both own, or "" if there is none."""
-    pairs = ((one, other) for one in ours for other in theirs if holds(one, other) or holds(other, one))
-    return next((other if holds(one, other) else one for one, other in pairs), "")
+    for outer, inner in ((ours, theirs), (theirs, ours)):
+        holders = _holders(tuple(inner))
+        if shared := holders.keys() & outer:
+            return holders[min(shared)]
+    return ""
+
+
+@lru_cache(maxsize=2 * MAX_TASKS)
+def _holders(paths: tuple[str, ...]) -> dict[str, str]:
+    """Each path and every directory above it, with one of the paths that it holds."""
+    found: dict[str, str] = {}
+    for path in paths:
+        parts = path.split("/")
+        found |= {"/".join(parts[:depth]) or ".": path for depth in range(len(parts) + 1)}
+    return found
 
 
 def _task(item: object, number: int) -> TaskSpec:
@@ -73,11 +91,10 @@ def _task(item: object, number: int) -> TaskSpec:
         raise BadInput(f"{one_line(id, 70)!r} is no task id. Use up to 64 letters, digits, dots and dashes.")
     if "owns" not in fields:
         raise BadInput(f"task {id} does not say which files it owns. Add `owns`.")
-    owns = map(project_path, _texts(fields["owns"], f"`owns` of task {id}"))
     return TaskSpec(
         id,
         _text(fields.get("title") or id, f"the title of task {id}"),
-        tuple(dict.fromkeys(owns)),
+        project_paths(fields["owns"], f"`owns` of task {id}"),
         tuple(dict.fromkeys(_texts(fields.get("depends") or [], f"`depends` of task {id}"))),
         _text(fields.get("verify"), f"the verify command of task {id}"),
     )

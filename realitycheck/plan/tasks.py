@@ -87,6 +87,7 @@ class Board:
     # The files of running tasks that a revision dropped. They bind until the user has approved it.
     left_running: list[str] = field(default_factory=list)
     strays: list[Stray] = field(default_factory=list)
+    is_set_aside: bool = False  # at this stop, where the agent has only answered a question
 
     @property
     def running(self) -> list[Task]:

@@ -12,21 +12,7 @@ from realitycheck.ledger.events import Shell
 
 _MOVERS = ("cd", "pushd", "popd")
 # These succeed whatever came before them.
-_PASS_THROUGH = (
-    "tail",
-    "head",
-    "tee",
-    "cat",
-    "echo",
-    "printf",
-    "true",
-    ":",
-    "sort",
-    "wc",
-    "cut",
-    "sed",
-    "tr",
-)
+_PASSES_ON = {"tail", "head", "tee", "cat", "echo", "printf", "true", ":", "sort", "wc", "cut", "sed", "tr"}
 _HIDDEN = "its result was hidden. Run it alone, with no pipe and nothing after it"
 
 Outcome = Literal["pass", "fail", "unknown"]
@@ -61,7 +47,7 @@ def sight(verify: str, folder: str, call: Shell, start: str, checks: Sequence[Ch
         return None
     for ours, theirs in places.items():
         if absolute(folder, wanted.steps[ours].directory) != absolute(start, script.steps[theirs].directory):
-            return Sighting("unknown", "it ran in another folder. Run it from the plan's")
+            return Sighting("unknown", "it ran in another folder. Run it from the plan's folder")
     if "blind" in call:
         return Sighting("unknown", "the files that it ran on could not be read. Run realitycheck doctor")
     if is_running(call):
@@ -106,14 +92,14 @@ def _decisive(script: Script) -> list[int]:
     return [
         index
         for index in _work(script)
-        if facts & (succeeded(index) | failed(index)) and script.steps[index].program not in _PASS_THROUGH
+        if facts & (succeeded(index) | failed(index)) and script.steps[index].program not in _PASSES_ON
     ]
 
 
 def _is_masked(script: Script) -> bool:
     steps = [script.steps[index] for index in _work(script)]
-    ends_well_anyway = steps[-1].program in _PASS_THROUGH or steps[-1].background
-    does_work = any(step.program not in _PASS_THROUGH for step in steps)
+    ends_well_anyway = steps[-1].program in _PASSES_ON or steps[-1].background
+    does_work = any(step.program not in _PASSES_ON for step in steps)
     return ends_well_anyway and does_work and not _decisive(script)
 
 
@@ -138,5 +124,5 @@ def _outcome(verify: str, call: Shell, places: dict[int, int], checks: Sequence[
     # With the status hidden, every step that does real work needs its runner's summary.
     summed_up = {check.command for check in checks if check.outcome == "pass"} - negated
     working = [script.steps[place] for place in places.values()]
-    working = [step for step in working if step.program not in _PASS_THROUGH]
+    working = [step for step in working if step.program not in _PASSES_ON]
     return "pass" if working and all(step.text in summed_up for step in working) else "unknown"

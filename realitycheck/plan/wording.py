@@ -54,15 +54,16 @@ def line(task: Task) -> str:
 def next_step(task: Task) -> str:
     verify = f"`{one_line(task.spec.verify, 300)}`"
     if task.state == "running":
-        return f"Finish it, mark it done (`task done {task.id}`), and run {verify}."
+        return f"Finish it, mark it done (`realitycheck task done {task.id}`), and run {verify}."
     if task.state == "done" or task.stale:
         return f"Run {verify}."
-    return f"Start it (`task start {task.id}`), do the work, mark it done, and run {verify}."
+    return f"Start it (`realitycheck task start {task.id}`), do the work, mark it done, and run {verify}."
 
 
 def card(task: Task) -> list[str]:
     """Nothing is cut here: this is what the user approves."""
-    lines = [f"{task.id}: {_whole(task.spec.title)}", f"  state    {status(task)}"]
+    title = "" if task.spec.title == task.id else f" {_whole(task.spec.title)}"
+    lines = [f"{task.id}:{title}", f"  state    {status(task)}"]
     lines.append(f"  owns     {_whole(', '.join(task.spec.owns)) or 'no files'}")
     if task.widened:
         lines.append(f"  widened  {_whole(', '.join(task.widened))}")

@@ -102,6 +102,35 @@ def test_the_folder_follows_a_shell_that_persists():
     assert after("./v.sh", moved("cd src", "/p/src"), moved("cd .. && ./v.sh", "/p")).state == "verified"
 
 
+@pytest.mark.parametrize(("source", "state"), [("resume", "verified"), ("compact", "done")])
+def test_a_resumed_client_has_a_new_shell(source, state):
+    command = "cd src && ./v.sh"
+    left, again = (shell(one, cwd_after="/p/src") for one in ("cd src", command))
+    del left["cwd"], again["cwd"]
+    assert after(command, left, {"kind": "start", "source": source}, again).state == state
+
+
+@pytest.mark.parametrize(
+    ("owns", "path", "by_hand", "stale"),
+    [
+        ("build", "build/Dockerfile", False, True),
+        ("web/dist", "web/dist/app.js", False, True),
+        ("run.log", "run.log", False, True),
+        ("web", "web/build/config.js", True, True),
+        ("web", "web/build/bundle.js", False, False),
+        ("src", "src/__pycache__/x.pyc", False, False),
+        (".", "dist/app.js", False, False),
+        ("build", "build/__pycache__/x.pyc", False, False),
+    ],
+)
+def test_what_looks_like_build_output_counts_if_the_task_means_it(owns, path, by_hand, stale):
+    _, *moves = done("./v.sh")
+    change = edit(path, "1", "2")
+    change = change if by_hand else shell("make", changes=change["changes"])
+    events = [event("propose", plan=plan(task("a", owns, verify="./v.sh"))), *moves, shell("./v.sh"), change]
+    assert board_of(evidence(events)).tasks["a"].stale == stale
+
+
 def test_a_run_before_the_task_is_done_does_not_count():
     *running, handed_over = done("./v.sh")
     assert board_of(evidence([*running, shell("./v.sh"), handed_over])).tasks["a"].state == "done"
@@ -120,9 +149,7 @@ def test_only_a_lasting_change_to_its_own_files_makes_a_task_stale():
     assert after("./v.sh", run, edit("src/deep/x.py", None, "1")).stale
     assert after("./v.sh", run, edit("src/x.py", "1", "2"), run).holds_good
     assert after("./v.sh", run, edit("src/x.py", "1", "2"), edit("src/x.py", "2", "1")).holds_good
-    assert after(
-        "./v.sh", run, edit("src2/x.py", "1", "2"), edit("src/__pycache__/x.pyc", None, "1")
-    ).holds_good
+    assert after("./v.sh", run, edit("src2/x.py", "1", "2")).holds_good
     assert after("./v.sh", run, {"kind": "edit", "paths": ["/p/src/ignored.env"]}).stale
 
 
@@ -148,14 +175,14 @@ VALUES = st.recursive(
     ),
     max_leaves=4,
 )
-NAMES = "task id paths reason passed output by file folder tasks approved claim evidence content".split()
-ACTIONS = "propose adopt approve start done fail block widen report add confirm reopen seen new".split()
+NAMES = "task id paths reason passed output by file folder tasks approved claim evidence content"
+ACTIONS = "propose adopt approve start done fail block widen report add confirm reopen seen new"
 EVENTS = st.fixed_dictionaries(
     {
         "kind": st.sampled_from(["plan", "assumption"]),
-        "action": st.sampled_from(ACTIONS) | VALUES,
+        "action": st.sampled_from(ACTIONS.split()) | VALUES,
         "data": VALUES
-        | st.dictionaries(st.sampled_from(NAMES), VALUES).map(
+        | st.dictionaries(st.sampled_from(NAMES.split()), VALUES).map(
             lambda d: {"plan": plan(task("a")), "task": "a", **d}
         ),
     }

@@ -1,10 +1,12 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from realitycheck.commands.plan import read_plan
 from realitycheck.errors import Problem
-from realitycheck.plan.spec import MAX_TASKS, parse_plan
+from realitycheck.plan.spec import MAX_TASKS, holds, parse_plan, shared_path
 from tests.support.plans import Planner, plan, task
 
 TOML = 'goal = "Écrire"\n\n[[tasks]]\nid = "a"\ntitle = "A"\nowns = ["src/"]\nverify = "make a"\n'
@@ -62,8 +64,9 @@ def test_paths_are_judged_by_where_they_lead(repo, tmp_path):
     except OSError:
         pytest.skip("needs symbolic links")
     assert "leads outside the project" in agent.propose(task("a", "out/x"), exit_code=1)
-    agent.propose(task("a", str(repo.path / "src" / "x.py")))
-    assert agent.json("plan", "show")["tasks"][0]["owns"] == ["src/x.py"]
+    inside = str(repo.path / "src" / "x.py")
+    agent.propose(task("a", inside), {**task("b"), "owns": inside})
+    assert [one["owns"] for one in agent.json("plan", "show")["tasks"]] == [["src/x.py"]] * 2
 
 
 def test_a_verify_command_must_be_able_to_fail_and_is_never_run_by_us(repo):
@@ -78,6 +81,22 @@ def test_a_verify_command_must_be_able_to_fail_and_is_never_run_by_us(repo):
 
 def test_an_unreadable_file_is_bad_input(repo):
     repo.write("plan.toml", "goal = ")
-    for name, cause in (("plan.toml", "not valid TOML"), ("missing.toml", "not a file")):
+    repo.write("empty.json", "\n")
+    for name, cause in (
+        ("plan.toml", "not valid TOML"),
+        ("missing.toml", "not a file"),
+        ("empty.json", "is empty"),
+    ):
         done = Planner(repo.path).cli("plan", "propose", name)
         assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+PATHS = st.lists(st.sampled_from([".", "a", "ab", "a/b", "a/bc", "a/b/c", "b/a", ".a"]), max_size=3)
+
+
+@given(PATHS, PATHS)
+def test_two_tasks_share_a_path_when_one_holds_the_others(ours, theirs):
+    def is_owned(path):
+        return all(any(holds(owned, path) for owned in paths) for paths in (ours, theirs))
+
+    assert shared_path(ours, theirs) in ({path for path in ours + theirs if is_owned(path)} or {""})

@@ -32,7 +32,9 @@ def test_only_the_user_approves_or_abandons(agent):
         assert "only the user" in agent.do("plan", verb, exit_code=1, **AGENT_SHELL)
         for command in (f"realitycheck plan {verb}", f"python -m realitycheck plan --session x {verb}"):
             assert "Only the user" in agent.denial("Bash", command=command)
-    assert agent.denial("Bash", command="realitycheck task block a the user must approve") == ""
+        assert "Only the user" in agent.denial("Bash", command=f"claude -c -p '/realitycheck {verb}'")
+    for command in ("realitycheck task block a the user must approve", "claude -p '/realitycheck plan'"):
+        assert agent.denial("Bash", command=command) == ""
     assert "not approved" in agent.do("task", "start", "a", exit_code=1)
     agent.do("plan", "approve")
     assert agent.json("plan", "show")["approved"]
@@ -124,7 +126,8 @@ def test_an_edit_outside_the_running_tasks_is_denied_until_widened(agent, tmp_pa
     agent.do("task", "start", "b")
     for path, cause in (("b.txt", "running task b owns"), (".", "whole project"), ("../x", "outside")):
         assert cause in agent.do("task", "widen", "a", path, exit_code=1)
-    agent.do("task", "widen", "a", "app.py")
+    assert "over the limit" in agent.do("task", "widen", "a", "x/" * 1500, exit_code=1)
+    agent.do("task", "widen", "a", "\x1b[31mapp.py\x1b[0m\n")
     assert agent.denial("Edit", file_path="app.py") == ""
     agent.slash("/realitycheck pause")
     assert agent.denial("Edit", file_path="test_app.py") == ""
@@ -174,6 +177,31 @@ def test_open_tasks_block_within_the_limits_and_only_their_own_session(agent):
     agent.prompt("Tidy up")
     assert "decision" not in agent.stop("Done.")
     assert not unfinished(agent)
+
+
+def test_a_question_may_be_answered_while_tasks_are_open(agent):
+    judge = agent.judged_by(FINISHED)
+    agent.begin(task("a"), task("b"))
+    agent.prompt("Why is b separate from a?")
+    assert agent.stop("They own different files.") == {}
+    assert (agent.outcome, judge.briefs) == ("idle", [])
+
+    agent.prompt("Is the plan finished?")
+    assert "realitycheck task start a" in agent.stop("Yes, it is all done.")["reason"]
+    agent.prompt("What comes first?")
+    agent.do("task", "start", "a")
+    assert "Task a is running" in agent.stop("Task a does.")["reason"]
+    agent.prompt("Go on")
+    assert "Task b is pending" in agent.stop("They own different files.")["reason"]
+
+
+def test_a_file_above_the_plans_folder_is_not_offered_for_widening(repo):
+    repo.write("api/x.py", "")
+    agent = Planner(repo.path / "api").begin(task("a"))
+    agent.do("task", "start", "a")
+    denial = agent.denial("Edit", file_path=str(repo.path / "app.py"))
+    assert "outside the plan's folder" in denial
+    assert "task widen" not in denial
 
 
 def test_a_stop_that_waits_for_approval_is_not_held(agent):
