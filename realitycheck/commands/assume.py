@@ -45,27 +45,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.action == "reset":
         options.require_user("reset the assumptions")
-    session, text = ledger_options.session_of(args), " ".join(args.words)
-    if (
-        args.action in ("confirm", "refute")
-        and args.words[1:]
-        and "|" not in args.words[0] + args.words[1][:1]
-    ):
-        text = f"{args.words[0]} | {' '.join(args.words[1:])}"  # a shell would take a bare | for a pipe
+    session, text = ledger_options.session_of(args), _as_typed(args.action, args.words)
     if args.json and args.action == "list":
         options.print_json([wording.as_json(one) for one in assumptions.current(session)])
     elif args.json and args.action == "show":
         options.print_json(wording.as_json(assumptions.find(assumptions.current(session), text)))
     else:
-        print(
-            act(
-                session,
-                args.action,
-                text,
-                "agent" if args.agent or ledger_options.is_agents_shell() else "user",
-            )
-        )
+        by = "agent" if args.agent or ledger_options.is_agents_shell() else "user"
+        print(act(session, args.action, text, by))
     return 0
+
+
+def _as_typed(action: str, words: list[str]) -> str:
+    """A shell would take a bare | for a pipe, so there the two parts may be separate arguments."""
+    if len(words) < 2 or "|" in words[0] + words[1][:1]:
+        return " ".join(words)
+    is_quoted_claim = action == "add" and len(words) == 2 and " " in words[0].strip()
+    separator = " | " if is_quoted_claim or action in ("confirm", "refute") else " "
+    return words[0] + separator + " ".join(words[1:])
 
 
 def answer(session: Session, typed: str) -> str:

@@ -2,6 +2,7 @@
 
 from realitycheck.commands import assume, drop, evidence, pause, plan, resume, status
 from realitycheck.errors import Problem
+from realitycheck.live import caller
 from realitycheck.live.session import Session
 
 _HELP = """/realitycheck            what was asked, what is open and what the judge has cost
@@ -18,11 +19,12 @@ _HELP = """/realitycheck            what was asked, what is open and what the ju
 
 def answer(session: Session, name: str, arguments: str) -> str:
     try:
-        if name == "evidence":
-            return evidence.render(evidence.report(session))
-        if name == "assume":
-            return assume.answer(session, arguments)
-        return _control(session, arguments.split())
+        with caller.saving():  # any other error would let the command through to the model
+            if name == "evidence":
+                return evidence.render(evidence.report(session))
+            if name == "assume":
+                return assume.answer(session, arguments)
+            return _control(session, arguments.split())
     except Problem as problem:
         return f"realitycheck: {problem}"
 

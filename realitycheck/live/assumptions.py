@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import sqlite3
 
 from realitycheck.assumptions.book import Assumption, book_of, declared
 from realitycheck.errors import BadInput, Refusal
@@ -22,9 +23,14 @@ _MAX_HASHED_BYTES = 8_000_000  # a larger file is known by its size and time
 def current(session: Session) -> list[Assumption]:
     if session.ledger.last_event(session.id, "assumption") is None:
         return []
-    with caller.saving():
-        session.look()
+    session.look()
+    try:
         look_at_files(session)
+    except sqlite3.OperationalError:  # a list must be true even if the ledger cannot be written
+        book = _book(session)
+        for one in book:
+            one.stale = one.watches_file and _content(one.file) != one.content
+        return book
     return book_of(session.evidence(os.environ))
 
 
@@ -38,6 +44,8 @@ def look_at_files(session: Session) -> None:
 
 def find(book: list[Assumption], id: str) -> Assumption:
     number = id.strip().removeprefix("#")
+    if not number:
+        raise BadInput("the id is missing. Give an assumption's number, as list shows it.")
     if not (number.isdecimal() and len(number) < 10):
         raise BadInput(f"{one_line(id, 40)!r} is no id. Give an assumption's number, as list shows it.")
     if not 1 <= int(number) <= len(book):

@@ -76,7 +76,7 @@ def saving() -> Iterator[None]:
     """Turns a ledger that is locked, full or read-only into an error that says so."""
     try:
         yield
-    except sqlite3.OperationalError as error:
+    except (sqlite3.OperationalError, OSError) as error:
         raise Problem(
             f"nothing was saved: the ledger cannot be written ({error}). Run realitycheck doctor."
         ) from error

@@ -1,13 +1,14 @@
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from realitycheck.commands import slash
-from realitycheck.live import assumptions
+from realitycheck.live import assumptions, plans
 from realitycheck.live.session import Session
 from tests.support.agent import met, verdict
-from tests.support.plans import AGENT_SHELL, Planner
+from tests.support.plans import AGENT_SHELL, Planner, plan, task
 
 
 @pytest.fixture
@@ -49,6 +50,7 @@ def test_a_claim_is_settled_with_evidence_and_keeps_its_history(assume):
     [
         ("add | x", "claim is missing"),
         ("show 7", "no assumption 7"),
+        ("show", "id is missing"),
         ("show 0", "no assumption 0"),
         ("confirm x | y", "is no id"),
         ("reset 1", "takes nothing"),
@@ -164,3 +166,38 @@ def test_the_judge_and_the_user_hear_of_the_unsettled_ones(agent, repo, has_judg
             line in text for line in ("#2 REFUTED: Wrong", "#3 UNVERIFIED: Open", "#4 CONFIRMED, STALE")
         )
         assert "Sure" not in text
+
+
+@pytest.mark.parametrize(
+    ("words", "claim", "reference"),
+    [
+        (["Prices are in cents", "app.py"], "Prices are in cents", "app.py"),
+        (["Prices are in cents", "|", "app.py"], "Prices are in cents", "app.py"),
+        (["Prices are in cents | app.py"], "Prices are in cents", "app.py"),
+        (["Prices", "are", "in", "cents"], "Prices are in cents", ""),
+        (["Cents", "only"], "Cents only", ""),
+    ],
+)
+def test_a_shell_may_give_the_reference_as_its_own_argument(agent, words, claim, reference):
+    agent.cli("assume", "add", *words)
+    [added] = json.loads(agent.cli("assume", "list", "--json").stdout)
+    assert (added["claim"], added["reference"]) == (claim, reference)
+
+
+def test_a_ledger_that_cannot_be_written_still_tells_the_truth(assume, session, repo):
+    repo.write(".gitignore", "local.cfg")
+    repo.write("local.cfg", "1")
+    assume("add It is 1 | local.cfg")
+    assume("confirm 1 | read it")
+    plans.propose(session, plan(task("a")))
+    plans.approve(session)
+    for action in ("start", "done"):
+        plans.move(session, "a", action)
+    plans.report(session, "a", True, "", "aider")
+    repo.write("local.cfg", "2")
+    repo.write("a.txt", "new")
+    session.ledger._db.execute("PRAGMA query_only = ON")
+
+    assert "CONFIRMED, STALE" in assume("list")
+    assert "STALE: a.txt" in slash.answer(session, "realitycheck", "plan")
+    assert "nothing was saved" in slash.answer(session, "realitycheck", "pause")
