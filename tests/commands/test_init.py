@@ -235,3 +235,10 @@ def test_gemini_keeps_its_comments(run, repo):
     assert all(part in path.read_text() for part in ("// mine", "// why", '"timeout": 600000'))
     run("uninstall", "--host", "gemini")
     assert path.read_text() == text
+
+
+def test_from_a_subfolder_init_says_where_shared_hooks_apply_and_when_they_double(run, repo, monkeypatch):
+    (repo.path / "lib").mkdir()
+    monkeypatch.chdir(repo.path / "lib")
+    assert f"Start it in {repo.path}." in run("init", "--scope", "project").out
+    assert "counted twice" in run("init").out

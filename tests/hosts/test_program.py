@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from realitycheck.hosts import HOSTS, program
-from realitycheck.hosts.claude.install import hook_table
 from realitycheck.hosts.setup.site import installer
 from tests.support import needs
 from tests.support.judges import install
@@ -57,16 +56,26 @@ def test_an_awkward_path_runs_and_a_vanished_one_blocks_nothing(host, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("tool", "events"),
+    ("host", "tool", "events"),
     [
-        ("Bash", ["PreToolUse", "PostToolUse", "PostToolUseFailure"]),
-        ("Write", ["PreToolUse", "PostToolUse"]),
-        ("AskUserQuestion", ["PostToolUse"]),
-        ("mcp__files__write_file", ["PostToolUse"]),
-        ("mcp__plugin_realitycheck_realitycheck__evidence", ["PreToolUse"]),
-        *((tool, []) for tool in ("Read", "Grep", "TodoWrite", "BashOutput", "mcp__files__read_file")),
+        ("claude", "Bash", ["PreToolUse", "PostToolUse", "PostToolUseFailure"]),
+        ("claude", "Write", ["PreToolUse", "PostToolUse"]),
+        ("claude", "AskUserQuestion", ["PostToolUse"]),
+        ("claude", "mcp__files__write_file", ["PostToolUse"]),
+        ("claude", "mcp__plugin_realitycheck_realitycheck__evidence", ["PreToolUse"]),
+        *(("claude", tool, []) for tool in ("Read", "TodoWrite", "BashOutput", "mcp__files__read_file")),
+        ("codex", "apply_patch", ["PreToolUse", "PostToolUse"]),
+        ("codex", "request_user_input", ["PostToolUse"]),
+        ("codex", "mcp__files__write_file", ["PostToolUse"]),
+        ("codex", "mcp__realitycheck__evidence", ["PreToolUse"]),
+        *(("codex", tool, []) for tool in ("update_plan", "view_image", "mcp__files__read_file")),
+        ("gemini", "replace", ["BeforeTool", "AfterTool"]),
+        *(("gemini", tool, ["AfterTool"]) for tool in ("ask_user", "exit_plan_mode", "mcp_files_write_file")),
+        ("gemini", "mcp_realitycheck_evidence", ["BeforeTool"]),
+        *(("gemini", tool, []) for tool in ("read_file", "write_todos", "mcp_files_read_file")),
     ],
 )
-def test_read_only_tools_start_no_process(tool, events):
-    table = {event: groups[0] for event, groups in hook_table("realitycheck hook").items() if "Tool" in event}
-    assert [event for event, group in table.items() if re.search(group["matcher"], tool)] == events
+def test_only_tools_that_concern_us_start_a_process(host, tool, events):
+    table = installer(host).hooks_for(["realitycheck"])
+    matchers = {event: groups[0]["matcher"] for event, groups in table.items() if "Tool" in event}
+    assert [event for event, matcher in matchers.items() if re.search(matcher, tool)] == events

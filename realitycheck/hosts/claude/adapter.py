@@ -115,7 +115,12 @@ def _stop(payload: Json) -> Stop:
 
 def _tool_call(payload: Json, cwd: str, finished: bool) -> Event | None:
     name, arguments = fields.text(payload, "tool_name"), fields.table(payload, "tool_input")
-    event = _finished_call(payload, name, arguments) if finished else _intended_call(name, arguments)
+    if name.startswith("mcp__"):
+        from realitycheck.hosts.mcp_calls import mcp_event
+
+        event = mcp_event(name, finished)
+    else:
+        event = _finished_call(payload, name, arguments) if finished else _intended_call(name, arguments)
     if event is None:
         return None
     if call_id := fields.identifier(payload, "tool_use_id"):
@@ -138,22 +143,20 @@ def _tool_call(payload: Json, cwd: str, finished: bool) -> Event | None:
 def _intended_call(name: str, arguments: Json) -> Event | None:
     if name == "ExitPlanMode":
         return {"kind": "proposal", "text": fields.text(arguments, "plan")}
-    if name.startswith("mcp__") and "realitycheck" in name:
-        return {"kind": "look"}
     if name in tools.SHELL_TOOLS or name in tools.EDIT_TOOLS:
         return tools.tool_event(name, arguments, None, None)
     return None
 
 
 def _finished_call(payload: Json, name: str, arguments: Json) -> Event | None:
-    if name.startswith("mcp__"):
-        import re
-
-        writes = re.fullmatch(tools.WRITING_MCP_TOOLS, name[:200]) and "realitycheck" not in name
-        return {"kind": "edit", "paths": []} if writes else None
     failed = payload["hook_event_name"] == "PostToolUseFailure"
     error = fields.text(payload, "error") if failed else None
-    return tools.tool_event(name, arguments, payload.get("tool_response"), error)
+    response = payload.get("tool_response")
+    if name in tools.SHELL_TOOLS and isinstance(response, str) and not failed:
+        # Codex runs hooks that were copied from Claude Code, and reports a failure this way too.
+        command = fields.text(arguments, "command")
+        return {"kind": "shell", "command": command, "output": response, "exit_code": None, "is_error": None}
+    return tools.tool_event(name, arguments, response, error)
 
 
 def _add_original(event: Edit, response: Json) -> None:

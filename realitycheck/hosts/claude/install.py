@@ -7,7 +7,7 @@ from pathlib import Path
 from realitycheck.errors import BadInput
 from realitycheck.hosts import program
 from realitycheck.hosts.claude import overlap
-from realitycheck.hosts.claude.tools import EDIT_TOOLS, SHELL_TOOLS, WRITING_MCP_TOOLS
+from realitycheck.hosts.claude.tools import GUARDED_TOOLS, RECORDED_TOOLS, SHELL_TOOLS
 from realitycheck.hosts.setup import entries, excludes, json_edit
 from realitycheck.hosts.setup.entries import EVENT_SECONDS, STOP_MESSAGE, STOP_SECONDS, exactly, group
 from realitycheck.hosts.setup.site import SCOPES, Checkup, Site
@@ -20,6 +20,7 @@ DEFAULT_STOP_TIMEOUT = 600
 TIMEOUT_UNITS_PER_SECOND = 1
 ALLOWS_COMMENTS = False
 MERGES_EQUAL_HOOKS = True
+TOOLS = {"PreToolUse": GUARDED_TOOLS, "PostToolUse": RECORDED_TOOLS, "PostToolUseFailure": SHELL_TOOLS}
 
 DATA = Path(__file__).resolve().parents[2] / "data"
 MARKER = "installed by realitycheck"
@@ -30,14 +31,10 @@ def hook_table(command: str, args: list[str] | None = None) -> Json:
     """The "hooks" object for a shell ``command``, or, with ``args``, for a program run without a shell."""
     run = {"type": "command", "command": command, **({} if args is None else {"args": args})}
     run_briefly = {**run, "timeout": EVENT_SECONDS}
-    acting = (*SHELL_TOOLS, *EDIT_TOOLS, "ExitPlanMode")
-    recorded = (*acting, "AskUserQuestion", "CronCreate", "ScheduleWakeup", WRITING_MCP_TOOLS)
     return {
         "SessionStart": group(run_briefly),
         "UserPromptSubmit": group(run_briefly),
-        "PreToolUse": group(run_briefly, exactly((*acting, "mcp__.*realitycheck.*"))),
-        "PostToolUse": group(run_briefly, exactly(recorded)),
-        "PostToolUseFailure": group(run_briefly, exactly(SHELL_TOOLS)),
+        **{event: group(run_briefly, exactly(patterns)) for event, patterns in TOOLS.items()},
         "Stop": group(run, timeout=STOP_SECONDS, statusMessage=STOP_MESSAGE),
     }
 

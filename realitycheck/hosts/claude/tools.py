@@ -10,6 +10,10 @@ SHELL_TOOLS = ("Bash", "PowerShell")
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 # MCP tools do not say whether they write, so go by name and leave the read-only ones alone.
 WRITING_MCP_TOOLS = "mcp__.*__.*(write|edit|create|replace|insert|delete|rename|move|patch|apply).*"
+# Patterns for the names of the tools that concern us, before a call and after it.
+_ACTING_TOOLS = (*SHELL_TOOLS, *EDIT_TOOLS, "ExitPlanMode")
+GUARDED_TOOLS = (*_ACTING_TOOLS, "mcp__.*realitycheck.*")
+RECORDED_TOOLS = (*_ACTING_TOOLS, "AskUserQuestion", "CronCreate", "ScheduleWakeup", WRITING_MCP_TOOLS)
 
 _EXIT_PREFIX = "Exit code "
 _HOST_KEEPS_CHARACTERS = 30_000

@@ -8,6 +8,7 @@ from realitycheck.config.parse import parse_document
 from realitycheck.config.schema import KEYS, lookup
 from realitycheck.errors import BadInput
 from realitycheck.hosts import program
+from realitycheck.hosts.codex.tools import GUARDED_TOOLS, RECORDED_TOOLS
 from realitycheck.hosts.setup import entries, excludes
 from realitycheck.hosts.setup.entries import EVENT_SECONDS, STOP_MESSAGE, STOP_SECONDS, exactly, group
 from realitycheck.hosts.setup.site import Checkup, Site
@@ -20,8 +21,8 @@ DEFAULT_STOP_TIMEOUT = 600
 TIMEOUT_UNITS_PER_SECOND = 1
 ALLOWS_COMMENTS = False
 MERGES_EQUAL_HOOKS = False
+TOOLS = {"PreToolUse": GUARDED_TOOLS, "PostToolUse": RECORDED_TOOLS}
 
-_TOOLS = ("Bash", "apply_patch")
 _SERVER = ("mcp_servers", entries.SERVER)
 # Codex gives a server only the variables that are named, and it must see the settings that the hooks see.
 _FORWARDED = (
@@ -42,8 +43,7 @@ def hooks_for(words: list[str]) -> Json:
     return {
         "SessionStart": group(run_briefly),
         "UserPromptSubmit": group(run_briefly),
-        "PreToolUse": group(run_briefly, exactly(_TOOLS)),
-        "PostToolUse": group(run_briefly, exactly(_TOOLS)),
+        **{event: group(run_briefly, exactly(patterns)) for event, patterns in TOOLS.items()},
         "Stop": group(run, timeout=STOP_SECONDS, statusMessage=STOP_MESSAGE),
     }
 

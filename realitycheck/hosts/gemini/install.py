@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from realitycheck.hosts import program
+from realitycheck.hosts.gemini.tools import GUARDED_TOOLS, RECORDED_TOOLS
 from realitycheck.hosts.setup import entries, excludes, json_edit
 from realitycheck.hosts.setup.entries import EVENT_SECONDS, STOP_SECONDS, exactly, group
 from realitycheck.hosts.setup.site import Checkup, Site
@@ -15,8 +16,8 @@ DEFAULT_STOP_TIMEOUT = 60_000
 TIMEOUT_UNITS_PER_SECOND = 1000
 ALLOWS_COMMENTS = True
 MERGES_EQUAL_HOOKS = True
+TOOLS = {"BeforeTool": GUARDED_TOOLS, "AfterTool": RECORDED_TOOLS}
 
-_TOOLS = ("run_shell_command", "write_file", "replace")
 _TRUST = "Gemini CLI runs a project's hooks only in a folder that you trust; it asks when it starts there."
 
 
@@ -28,8 +29,7 @@ def hooks_for(words: list[str]) -> Json:
     return {
         "SessionStart": group(run_briefly),
         "BeforeAgent": group(run_briefly),
-        "BeforeTool": group(run_briefly, exactly(_TOOLS)),
-        "AfterTool": group(run_briefly, exactly(_TOOLS)),
+        **{event: group(run_briefly, exactly(patterns)) for event, patterns in TOOLS.items()},
         "AfterAgent": group(run, timeout=STOP_SECONDS * TIMEOUT_UNITS_PER_SECOND),
     }
 

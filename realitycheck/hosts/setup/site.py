@@ -63,6 +63,7 @@ class Installer(Protocol):
     TIMEOUT_UNITS_PER_SECOND: int
     ALLOWS_COMMENTS: bool  # in its JSON settings
     MERGES_EQUAL_HOOKS: bool  # the same command in two files runs once
+    TOOLS: Mapping[str, tuple[str, ...]]  # by event, patterns for the tools that it must match
 
     def hooks_file(self, site: Site) -> Path: ...
 

@@ -1,5 +1,7 @@
 """Adds the gate to a host, takes it out again, and checks it."""
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from realitycheck.errors import BadInput, Refusal
@@ -37,7 +39,12 @@ def install(host: Installer, site: Site) -> None:
     if site.scope == "project" and local != path and entries.gate_hooks(entries.peek(site, local)):
         _write_hooks(host, site, local, {})
     host.add(site)
-    site.notes.extend(_doubled(host, site) + _program_warnings(site))
+    if host.hooks_file(site) not in host.hook_sources(site):
+        site.notes.append(
+            f"Start it in {site.root}. {host.TITLE} does not read {path} when it starts in a subfolder."
+        )
+    site.notes.extend(_doubled(host, site) or _doubled(host, site._replace(cwd=site.root)))
+    site.notes.extend(_program_warnings(site))
 
 
 def uninstall(host: Installer, site: Site) -> None:
@@ -71,6 +78,7 @@ def examine(host: Installer, site: Site, judge_seconds: float) -> Checkup:
     for path, hooks in wired.items():
         fix = f"Run `realitycheck init {_options(host, site, path)}`."
         problems = [f"{fault} {fix}" for fault in _hook_problems(host, hooks, events, judge_seconds)]
+        problems += [f"{fault} {fix}" for fault in _outdated_matchers(host, site, path)]
         problems += [
             f"the hooks run {name}, which was not found. {_INSTALL if name == program.NAME else fix}"
             for name in _programs(hooks)
@@ -140,6 +148,26 @@ def _program_warnings(site: Site) -> list[str]:
     if "/archive-v" in name or "/pipx/.cache/" in name:
         return [f"{name} is in a cache that may be cleaned. {_INSTALL} Then run init again."]
     return []
+
+
+def _outdated_matchers(host: Installer, site: Site, path: Path) -> Iterator[str]:
+    """Settings outlive an upgrade, and a tool that sets off no hook leaves no evidence."""
+    settings = entries.peek(site, path, comments=host.ALLOWS_COMMENTS)
+    present = entries.gate_hooks(settings)
+    for event, patterns in host.TOOLS.items():
+        groups = settings["hooks"][event] if event in present else []
+        ours = [group for group in groups if any(map(entries.is_our_hook, program.handlers([group])))]
+        tools = filter(str.isidentifier, patterns)
+        missed = [tool for tool in tools if not any(_matches(group.get("matcher"), tool) for group in ours)]
+        if ours and missed:
+            yield f"the {event} hook does not match {', '.join(missed)}."
+
+
+def _matches(matcher: object, tool: str) -> bool:
+    try:
+        return matcher in (None, "*") or bool(re.search(str(matcher), tool))
+    except re.error:  # the host's own dialect, which we cannot judge
+        return True
 
 
 def _hook_problems(

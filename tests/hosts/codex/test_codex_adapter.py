@@ -85,3 +85,10 @@ def test_a_command_that_the_user_ran_is_not_the_agents(read):
 def test_a_reply_to_stop_has_only_the_fields_that_codex_accepts(read):
     reply = adapter.reply(read("Stop"), Answer(refuse="no", tell_user="blocked", tell_agent="context"))
     assert reply == {"decision": "block", "reason": "no", "systemMessage": "blocked"}
+
+
+def test_a_hook_copied_from_claude_code_takes_no_failure_for_a_pass(agent):
+    agent.prompt("Fix add().")
+    agent.tool("Bash", {"command": "pytest"}, tool_response="=== 1 failed in 0.01s ===")
+    agent.tool("Bash", {"command": "mypy ."}, tool_response="")
+    assert [check["outcome"] for check in agent.json("evidence")["checks"]] == ["fail", "unknown"]
