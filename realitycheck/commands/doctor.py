@@ -59,10 +59,10 @@ def _config_checkup(config: Loaded) -> Checkup:
 def _judge_checkup(judge: JudgeConfig, hosts: list[str], *, live: bool) -> Checkup:
     checkup = Checkup([], [], [])
     choices = [choose(judge, os.environ, host) for host in hosts]
-    for choice in {(choice.name, choice.payer): choice for choice in choices}.values():
-        if choice.backend is None:
-            # With auto or off, the rules alone are a set-up that works. A named backend must work too.
-            expected = live or judge["backend"] not in ("auto", "off")
+    for choice in {(choice.name, choice.payer, choice.why_off): choice for choice in choices}.values():
+        if choice.why_off:
+            # The rules alone are a set-up that works, but a judge that the user asked for must work too.
+            expected = live or choice.name != "off" or judge["backend"] not in ("auto", "off")
             (checkup.problems if expected else checkup.notices).append(
                 f"Only the rules apply. {choice.why_off}"
             )

@@ -55,9 +55,9 @@ def run(args: argparse.Namespace) -> int:
     config = load_config(str(site.root), os.environ, str(site.cwd))
     choice = choose(config.values["judge"], os.environ, args.host)
     judge = (
-        f"Judge: {choice.name}. {choice.payer}"
-        if choice.backend
-        else f"Only the rules apply. {choice.why_off}"
+        f"Only the rules apply. {choice.why_off}"
+        if choice.why_off
+        else f"Judge: {choice.name}. {choice.payer}"
     )
     for paragraph in (judge, *site.notes, *config.problems):
         print(f"\n{plain(paragraph)}")

@@ -32,6 +32,7 @@ def test_init_mends_a_missing_set_up(run, host):
     ("damage", "said"),
     [
         (lambda hooks: hooks.pop("UserPromptSubmit"), "no hook for UserPromptSubmit"),
+        (lambda hooks: hooks["PostToolUse"][0].update(matcher="Bash"), "does not match PowerShell, Edit"),
         (lambda hooks: hooks["Stop"].extend(hooks["Stop"]), "more than once"),
         (lambda hooks: hooks["Stop"][0]["hooks"][0].update(timeout=60), "time out"),
         (lambda hooks: hooks["Stop"][0]["hooks"][0].update({"async": True}), "async"),
@@ -108,3 +109,11 @@ def test_the_judge_is_called_only_on_request(run, tmp_path, monkeypatch, works):
     assert problems(run("doctor")) == "" and not called.exists()
     assert (problems(run("doctor", "--judge")) == "") == works
     assert called.exists()
+
+
+@pytest.mark.parametrize("backend", ["auto", "command"])
+def test_a_judge_that_was_asked_for_and_cannot_start_is_a_problem(run, monkeypatch, backend):
+    monkeypatch.setenv("REALITYCHECK_JUDGE_BACKEND", backend)
+    monkeypatch.setenv("REALITYCHECK_JUDGE_COMMAND", "no-such-judge")
+    assert "Only the rules apply. The judge command no-such-judge" in run("init").out
+    assert "no-such-judge is not a program" in problems(run("doctor"))
