@@ -11,7 +11,17 @@ from realitycheck.live.session import Session
 from realitycheck.text import count, one_line
 
 _SETTLED_SHOWN = 5
-_NO_SESSION: Json = {"session": None, "outcome": None, "attempts": 0, "directives": [], "findings": []}
+_NO_SESSION: Json = {
+    "session": None,
+    "outcome": None,
+    "cause": "",
+    "attempts": 0,
+    "paused": False,
+    "directives": [],
+    "findings": [],
+    "notes": [],
+    "judge": {"calls": 0, "tokens": 0, "budget_tokens": None, "seconds": 0},
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

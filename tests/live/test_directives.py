@@ -214,3 +214,10 @@ def test_a_plan_put_to_the_user_needs_no_judge_unless_work_came_first(agent, has
     agent.tool("ExitPlanMode", {"plan": "1. Write it."}, "PreToolUse")
     assert bool(agent.stop("That is the plan.")) == has_edited
     assert (agent.outcome, len(judge.briefs)) == (outcome, has_edited)
+
+
+def test_status_has_the_same_fields_before_any_session(agent):
+    empty = json.loads(agent.cli("status", "--json").stdout)
+    agent.prompt("Fix add().")
+    full = agent.json("status")
+    assert (empty["session"], list(empty), list(empty["judge"])) == (None, list(full), list(full["judge"]))
