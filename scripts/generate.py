@@ -45,9 +45,11 @@ Strongest first. Each key takes its whole value from the strongest source that s
 
 Project files are looked for in the folder where the agent was started and in each folder up to the root of the work tree; the nearest wins. All three hosts use the same files. A file may be up to {kilobytes} KB.
 
-The config is pinned at each of your prompts. An agent that edits it changes nothing for that turn, and the edit is reported.
+The config is pinned at each of your prompts. An agent that edits it changes nothing for that turn, and the edit is reported. This is not a security boundary: an agent with a shell can do whatever you can.
 
 A wrong value or an unknown key is reported with its file and fix, and the next source applies. `config show` then exits 2 and `doctor` exits 1. A hook tells you and carries on.
+
+With `debug = true` the hooks write `debug.log` beside the ledger. `realitycheck doctor` prints its path.
 
 ## Keys
 
@@ -74,8 +76,21 @@ Other keys, such as those under `storage` and `performance`, have no effect. `do
 COMMANDS = """\
 # Commands
 
-Exit 0 is success, 1 a refusal or a failed gate, and 2 bad usage or unreadable input. `hook` always exits 0.
-"""
+Exit 0 is success, 1 a refusal or a failed gate, and 2 bad usage or unreadable input. `hook` always exits 0, and a bare `realitycheck` with piped input does what `hook` does.
+
+`pause` and `drop` are yours: they are refused in an agent's shell.
+
+With `--json`, these fields are stable. Later releases may add others.
+
+| Command | Fields |
+|---|---|
+| `status` | `session`, `outcome` (of the last stop, or null), `cause`, `attempts`, `paused`, `notes`; `directives`, each with `number`, `text`, `open` and `state`; `findings`, each with `rule`, `message` and `next_step`; `judge`, with `calls`, `tokens`, `budget_tokens` and `seconds` |
+| `evidence` | `word` (`tested`, `implemented locally` or `no changes`), `unchecked_files`, `paused`; `checks`, each with `command`, `kinds`, `outcome`, `stale`, `directory` and `result` |
+| `sessions` | a list, the latest first, each with `session`, `host`, `updated`, `outcome` and `prompt` |
+| `config show` | the config in effect, nested as in the file |
+
+The pages on [checks](checks.md), [replay](replay.md), [plans](plans.md) and [assumptions](assumptions.md) describe the other commands' output.
+"""  # noqa: E501
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -110,6 +125,10 @@ def spelling(action: argparse.Action) -> str:
     return forms.get(str(action.nargs), value)
 
 
+def meaning(action: argparse.Action) -> str:
+    return ((action.help or "") % vars(action)).replace("<", "&lt;")  # or <id> would vanish as a tag
+
+
 def sections(parser: argparse.ArgumentParser, depth: int) -> Iterator[str]:
     """Built from the actions, as argparse's own help text differs between Python versions."""
     for branches in parser._actions:
@@ -127,7 +146,7 @@ def sections(parser: argparse.ArgumentParser, depth: int) -> Iterator[str]:
             yield f"{'#' * depth} {command.prog.removeprefix('realitycheck ')}"
             yield f"{summary[:1].upper()}{summary[1:]}."
             if actions:
-                rows = [[f"`{spelling(action)}`", (action.help or "") % vars(action)] for action in actions]
+                rows = [[f"`{spelling(action)}`", meaning(action)] for action in actions]
                 yield table(["Argument", "Meaning"], rows)
             yield from sections(command, depth + 1)
 
