@@ -1,6 +1,7 @@
 """The MCP tools. None of them does what only the user may do."""
 
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any, Literal
@@ -15,6 +16,7 @@ from realitycheck.commands import assume, plan, task
 from realitycheck.commands import evidence as evidence_command
 from realitycheck.errors import Problem
 from realitycheck.hosts import mcp_caller
+from realitycheck.ledger.database import explain
 from realitycheck.live import assumptions, caller, plans
 from realitycheck.live.session import Session
 from realitycheck.plan import wording as plan_wording
@@ -42,8 +44,10 @@ def _session(context: Context) -> Iterator[Session]:
             session = found or caller.begin("", cwd, os.environ)
             with closing(session.ledger):
                 yield session
-    except (Problem, OSError) as problem:
+    except Problem as problem:
         raise ToolError(plain(str(problem))) from None
+    except sqlite3.Error as error:
+        raise ToolError(plain(explain(error))) from None
 
 
 @_reads
@@ -88,27 +92,29 @@ def task_next(context: Context) -> str:
 
 @_writes
 def task_update(
-    context: Context, id: str, action: Literal["start", "done", "fail", "block"], reason: str = ""
+    context: Context, id: str | int, action: Literal["start", "done", "fail", "block"], reason: str = ""
 ) -> str:
     """Move a task. start claims its files. done hands it to verification, which is a run of its verify
     command. fail (the work is wrong) and block (an obstacle is in the way) need a reason."""
     with _session(context) as session:
-        return task.move(session, id, action, reason)
+        return task.move(session, str(id), action, reason)
 
 
 @_writes
-def task_widen(context: Context, id: str, paths: list[str]) -> str:
+def task_widen(context: Context, id: str | int, paths: list[str]) -> str:
     """Give a running task more files or directories. The user is told."""
     with _session(context) as session:
-        return task.widen(session, id, paths)
+        return task.widen(session, str(id), paths)
 
 
 @_writes
-def task_verify(context: Context, id: str, exit_code: int, output: str, agent: str = "the agent") -> str:
+def task_verify(
+    context: Context, id: str | int, exit_code: int, output: str, agent: str = "the agent"
+) -> str:
     """Report the result of a done task's verify command. Only for a host without realitycheck's hooks:
     with them, running the command is enough. The result is labelled as reported."""
     with _session(context) as session:
-        return task.verify(session, id, exit_code, output, agent)
+        return task.verify(session, str(id), exit_code, output, agent)
 
 
 @_writes

@@ -70,3 +70,19 @@ def test_a_host_without_hooks_runs_a_plan_and_keeps_assumptions(repo):
         assert "confirmed by the agent: line 2" in await call("assume_list", id=1)
 
     serve(repo.path, talk)
+
+
+def test_a_numbered_task_starts_once_and_a_damaged_ledger_is_explained(repo):
+    async def talk(client, call):
+        await call("plan_propose", goal="g", tasks=[task(number, "src") for number in (1, 2, 3)])
+        Planner(repo.path).cli("plan", "approve")
+        async with anyio.create_task_group() as group:
+            for number in (1, 2, 3):
+                group.start_soon(client.call_tool, "task_update", {"id": number, "action": "start"})
+        assert (await call("plan_show")).count("running") == 1
+
+        for file in (repo.path / ".git" / "realitycheck").glob("ledger.db*"):
+            file.write_bytes(b"junk" * 3000)
+        assert "realitycheck doctor" in await call("plan_show", fails=True)
+
+    serve(repo.path, talk)
