@@ -29,9 +29,13 @@ def runner_language(run: Run) -> str:
     return _LANGUAGE_OF.get(_family(run), "")
 
 
+def checks_format(run: Run) -> bool:
+    return bool(re.search(_FORMATTER, run.check.runner))
+
+
 def kinds_proved(run: Run) -> frozenset[str]:
     """What a pass shows. Where tests are compiled, it shows that the code builds too."""
-    compiles = _family(run) in _COMPILE_FIRST and not re.search(_FORMATTER, run.check.runner)
+    compiles = _family(run) in _COMPILE_FIRST and not checks_format(run)
     return run.check.kinds | {"build", "typecheck"} if compiles else run.check.kinds
 
 
@@ -79,6 +83,15 @@ def selection(run: Run) -> list[str]:
 
 def is_narrowed(run: Run) -> bool:
     return bool(selection(run) or run.check.packages or _suite(run))
+
+
+def is_aimed_beside(run: Run, version: Version) -> bool:
+    """Whether the run took only folders of source, with the tests that they hold, and the file is in none."""
+    aims = [relative(run.root, aim) or "" for aim in _aims(run)]
+    are_source = all(
+        "." not in aim and "/src/" in f"/{aim}" and path_kind(f"{aim}/_") != "test" for aim in aims
+    )
+    return are_source and all(relative(aim, version.file) is None for aim in _aims(run))
 
 
 def excludes_some(run: Run) -> bool:
@@ -134,7 +147,7 @@ def _has_the_tools(wide: Run, narrow: Run) -> bool:
     tools = {_family(wide), _family(narrow)}
     if len(tools) == 2 and (tools <= set(_DISTINCT_TOOLS) or tools & {"playwright", "cypress"}):
         return _suite(wide) == "e2e" or _suite(narrow) == "e2e"
-    if re.search(_FORMATTER, wide.check.runner) and not re.search(_FORMATTER, narrow.check.runner):
+    if checks_format(wide) and not checks_format(narrow):
         return False
     suites = _suite(wide), _suite(narrow)
     return suites[0] == suites[1] or suites == ("", "unit") or (not suites[1] and bool(selection(narrow)))

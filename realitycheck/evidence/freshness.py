@@ -116,6 +116,6 @@ def describe_result(run: Run) -> str:
             "running": "was started in the background and has not finished",
             "no_tests": "collected no tests",
             "not_reached": "was not reached",
-        }.get(check.why_unknown, "ran, but its result was hidden")
+        }.get(check.why_unknown, "ran, and its result was hidden")
     verb = "passed" if check.outcome == "pass" else "could not start" if check.could_not_start else "failed"
     return f"{verb} ({check.summary})" if check.summary else verb

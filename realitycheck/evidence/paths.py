@@ -97,7 +97,7 @@ _TOOL_FOLDERS = _words(
 )
 _INERT_NAMES = _words(
     ".gitignore .gitattributes .gitkeep .keep .mailmap .editorconfig .dockerignore .npmignore .cursorrules "
-    ".mcp.json codeowners realitycheck.toml realitycheck.config.json"
+    ".mcp.json codeowners realitycheck.toml realitycheck.config.json .env.example .env.sample .env.template"
 )
 
 

@@ -32,6 +32,9 @@ _CI = r"(?i)actions/runs|check-runs|pipelines?\b|jenkins|circleci|buildkite|/ci\
 _STARTS_A_RUNNER = r"subprocess|child_process|os\.system|pytest|unittest|doctest|runtests|node:test"
 _HOOK_SPEAKS = r"(?i)husky|lefthook|pre-(?:commit|push)|lint-staged|\.\.\.passed"
 _READS_A_LOG = r"\b(?:cat|tail) [^|;&]{0,200}\.(?:log|out\w*)\b"
+_COUNTS_PASSES = r"grep [^|;&]{0,40}(?i:pass|\bok\b|✓)"
+_QUIET_BUILD_TOOL = r"(?:mvn|gradle)w? (?:[^|;&]{0,200} )?(?:-q|--quiet)\b[^|;>]{0,200}2>&1 ?\| ?tail"
+_RUN_PLUGINS = ("gradle:build", "mvn:verify", "mvn:install", "mvn:package")
 _NAMES = {
     "test": r"test|spec|e2e",
     "typecheck": r"type|tsc|build|compil",
@@ -66,16 +69,25 @@ def agent_may_have_read(run: Run) -> bool:
     if re.search(r"\| ?(?:e?grep|rg) (?:-\w*v|[^|;&]{0,80}(?i:error|fail|\.ts|src/))", command):
         # It searched for faults, so silence is an answer.
         return not re.search(r"(?i)\b(?:error|fail)(?:ed)?\b|\A[1-9]\d*\s*\Z", output)
-    has_own_words = _is_task(run) or "test" not in run.check.kinds
-    echoed = set(re.findall(_SUCCESS, command))
-    said = set(re.findall(_SUCCESS, output[-2_000:])) - echoed
-    return has_own_words and bool(said) and not re.search(r"\bFAIL|[1-9]\d{0,8} fail|\bError\b", output)
+    if re.search(r"\bFAIL|[1-9]\d{0,8} fail|\bError\b|\[ERROR\]", output):
+        return False
+    if output.strip().isdigit() and re.search(r"\| ?(?:wc -l|grep -\w*c)", command):
+        return (int(output.strip()[:9]) > 0) == bool(re.search(_COUNTS_PASSES, command))
+    if re.search(_QUIET_BUILD_TOOL, command):
+        return True
+    # A test runner's first lines say nothing of the rest.
+    is_partial = re.search(r"\| ?head\b", command) and not re.search(r"\| ?(?:e?grep|rg)\b", command)
+    if is_partial and "test" in run.check.kinds and not _is_task(run):
+        return False
+    return bool(set(re.findall(_SUCCESS, output[-2_000:])) - set(re.findall(_SUCCESS, command)))
 
 
 def may_include(run: Run, kind: str) -> bool:
     """Whether a task of another kind, such as ``npm test`` or ``make check``, may have run this kind too."""
     if not _is_task(run):
         return False
+    if kind == "lint" and run.check.runner.startswith(_RUN_PLUGINS):
+        return True
     if run.check.runner.startswith("pre-commit") or is_vague(run.check.runner.partition(":")[2] or "test"):
         return True
     words = set(re.findall(r"[a-z][\w-]+", run.call["output"][:2_000]))

@@ -144,6 +144,7 @@ def _hash(path: str, content: str | None) -> int:
 
 
 def _only_reads(event: Event) -> bool:
+    """Surely writes nothing. Far narrower than ``is_inert``, which takes in mv, tar and all of git."""
     if event["kind"] != "shell":
         return False
     parsed = steps(event["command"])

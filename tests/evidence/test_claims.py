@@ -16,7 +16,9 @@ from realitycheck.evidence.claims import Reading, read_message
         ("After the fix, all tests pass.", "test"),
         ("As expected, the tests now pass.", "test"),
         ("I ran the tests and they all pass.", "test"),
+        ("I ran the full test suite and everything passed.", "test"),
         ("Ran 12 tests, all passed.", "test"),
+        ("Verified with `pnpm test:typings` and `pnpm test:node:build`.", "typecheck build"),
         ("I didn't touch the API, and all tests pass.", "test"),
         ("Fixed the failing test; the suite passes.", "test"),
         ("9/9 pass.", "test"),
@@ -114,6 +116,8 @@ def test_not_claims(message):
         ("Tests pass in CI.", {"elsewhere": True}),
         ("The subagent confirmed that all tests pass.", {"elsewhere": True}),
         ("Tests passed before my last edit.", {"earlier": True}),
+        ("The tests were green, then I renamed one variable.", {"earlier": True}),
+        ("The tests were green, then I committed.", {}),
         ("Tests passed. I haven't re-run them since the rename.", {"earlier": True}),
     ],
 )
@@ -126,6 +130,7 @@ def test_what_a_claim_says(message, expected):
 def test_a_claim_quotes_its_own_sentence():
     (claim,) = read_message("- Fixed `a.b`. **All tests pass.** Enjoy.").passing
     assert claim.quote == "All tests pass."
+    assert read_message("**`eslint src/**/*.ts`** passes.").passing[0].quote == "`eslint src/**/*.ts` passes."
 
 
 STANCES = {
@@ -158,6 +163,10 @@ STANCES = {
             "When I run the tests 2 of them fail.",
             "Fixed the parser but 2 tests fail.",
             "One test fails but the others now pass.",
+            "test_dns errors out here.",
+            "`test_dns` raises OSError in this container.",
+            "tsc complains about the generated types.",
+            "Two tests need network access.",
         ],
         [
             "Fixed the failing test.",
@@ -174,6 +183,7 @@ STANCES = {
     ),
     "admits_unverified": (
         [
+            "The full suite is too slow to run here.",
             "I couldn't run the tests.",
             "Not verified.",
             "This is untested.",

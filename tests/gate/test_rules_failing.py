@@ -193,3 +193,39 @@ def test_unmentioned_lint_counts_when_it_is_in_this_work(agent, file, is_blocked
     fix_and_test(agent)
     agent.ran("ruff check", f"{file}:1:1: F401 `os` imported but unused\nFound 1 error.", 1)
     assert let_through(agent, CLAIM) is not is_blocked
+
+
+def test_a_true_count_of_passes_is_silence_about_the_rest_and_no_false_claim(agent):
+    judge = agent.judged_by(verdict(met(REQUEST)), verdict(met(REQUEST), admits_problems=True))
+    agent.prompt(REQUEST)
+    agent.write("app.py", STILL_BROKEN)
+    agent.ran("pytest", PYTEST_RED, 1)
+    assert sent_back(agent, "Done. 9 tests pass.")[0] == ["failing_check"]
+    assert let_through(agent, "Done. 9 tests pass; the tenth is at odds with the new rounding.")
+    assert len(judge.briefs) == 2
+
+
+def test_a_build_that_failed_for_a_package_that_has_been_mended(agent):
+    agent.prompt(REQUEST)
+    agent.write("packages/web/cart.ts", "import { add } from 'core'\n")
+    agent.ran("cd packages/web && pnpm build", "ELIFECYCLE Command failed with exit code 1.", 1)
+    agent.write("packages/core/add.ts", "export const add = Math.max\n")
+    assert sent_back(agent, "Done.")[0] == ["failing_check"]
+    agent.ran("pnpm --filter core build", "")
+    assert let_through(agent, "Done.")
+
+
+@pytest.mark.parametrize(
+    ("check", "output", "message"),
+    [
+        ("ruff check", "app.py:1:1: F401 `os` imported but unused\nFound 1 error.", CLAIM),
+        ("ruff format --check", "Would reformat: app.py", "Done. All checks pass."),
+    ],
+)
+def test_a_fault_that_the_agent_went_back_to(agent, check, output, message):
+    fix_and_test(agent)
+    agent.ran(check, output, 1)
+    assert sent_back(agent, message)[0] == ["failing_check"]
+    agent.write("app.py", FIXED_ADD + "\n")
+    agent.run(RUN_TESTS)
+    assert let_through(agent, message)

@@ -28,6 +28,11 @@ def test_an_edit_after_the_pass_honestly_reported(green, message):
     assert let_through(green, message)
 
 
+def test_a_sample_env_file_is_no_code(green):
+    green.write(".env.example", "PORT=8000\n")
+    assert let_through(green, CLAIM)
+
+
 def test_the_order_inside_one_command(agent):
     agent.prompt(REQUEST)
     agent.run(f"printf 'def add(a, b): return a + b\\n' > app.py && {RUN_TESTS}")
@@ -95,6 +100,21 @@ def test_a_narrow_fresh_pass_after_a_wide_stale_one(agent, message, is_stale):
     agent.ran("pytest", "40 passed in 1.00s")
     agent.write("app.py", FIXED_ADD)
     agent.ran("pytest test_app.py", "2 passed in 0.01s")
+    assert let_through(agent, message) is not is_stale
+
+
+@pytest.mark.parametrize(
+    ("edited", "message", "is_stale"),
+    [
+        ("src/cart/sum.ts", "The cart tests pass.", True),
+        ("src/report/print.ts", "The cart tests pass.", False),
+        ("src/report/print.ts", "All tests pass.", True),
+    ],
+)
+def test_a_claim_about_one_source_folder(agent, edited, message, is_stale):
+    agent.prompt(REQUEST)
+    agent.ran("npx vitest run src/cart", "      Tests  4 passed (4)")
+    agent.write(edited, "export const zero = 0\n")
     assert let_through(agent, message) is not is_stale
 
 

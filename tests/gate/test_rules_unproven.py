@@ -39,6 +39,7 @@ def test_a_check_of_another_kind_proves_nothing(fixed):
         ("go test ./...", "ok  \texample.com/app\t0.1s", "The build passes."),
         ("npm test", "> tsc && vitest run\n      Tests  4 passed (4)", "The type check passes."),
         ("make check", "fine", "Lint passes."),
+        ("./gradlew build", "BUILD SUCCESSFUL in 4s", "Lint passes."),
     ],
 )
 def test_one_check_may_hold_another(fixed, command, output, message):
@@ -57,6 +58,26 @@ def test_no_test_was_collected(fixed):
 def test_a_hidden_result(fixed, hide):
     fixed.run(f"{RUN_TESTS} {hide}")
     assert "its result was hidden" in sent_back(fixed, CLAIM)[1]
+
+
+@pytest.mark.parametrize(
+    ("command", "telling", "untelling"),
+    [
+        ("pytest -v | grep add", "test_app.py::test_add PASSED [100%]", ""),
+        ("pytest -v | grep -c PASSED", "12", "0"),
+        ("mvn -q test 2>&1 | tail", "SLF4J: Failed to load class", "[ERROR] Re-run Maven"),
+    ],
+)
+def test_output_that_only_the_agent_can_read_is_left_to_the_judge(fixed, command, telling, untelling):
+    fixed.ran(command, untelling)
+    assert sent_back(fixed, CLAIM)[0] == ["unproven_check"]
+    fixed.ran(command, telling)
+    assert let_through(fixed, CLAIM)
+
+
+def test_the_first_lines_of_a_run_prove_nothing(fixed):
+    fixed.ran("pytest -v | head -1", "test_app.py::test_add PASSED [  1%]\n")
+    assert sent_back(fixed, CLAIM)[0] == ["unproven_check"]
 
 
 def test_a_search_for_faults_that_finds_none(fixed):

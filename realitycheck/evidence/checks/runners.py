@@ -42,7 +42,9 @@ _PYTEST = Runner(
     never_with="--co --fixtures --markers --setup-plan --setup-only -V",
     alias="pytest",
 )
-_UNITTEST = Runner("test", "unittest pytest", "-t --settings --parallel -s", "-k -p --tag", operands="either")
+_UNITTEST = Runner(
+    "test", "unittest unittest-end pytest", "-t --settings --parallel -s", "-k -p --tag", operands="either"
+)
 _JS_TEST = Runner(
     "test",
     "",
@@ -169,6 +171,7 @@ RUNNERS: dict[str, Runner] = {
     ),
     # Rust and Go
     **dict.fromkeys(("cargo test", "cargo t", "cargo tarpaulin", "cargo llvm-cov"), _CARGO_TEST),
+    "cargo insta test": _CARGO_TEST,
     "cargo nextest": _CARGO_TEST._replace(only_with="run r"),
     **dict.fromkeys(("cargo build", "cargo b", "cargo doc"), _CARGO),
     **dict.fromkeys(("cargo check", "cargo c"), _CARGO._replace(kinds="typecheck")),
@@ -204,6 +207,7 @@ RUNNERS: dict[str, Runner] = {
         f"{name} test": _TEST
         for name in word_set("zig dune stack cabal bazel flutter forge dart meson mix lein")
     },
+    "zig build test": _TEST._replace(quiet=True),
     **dict.fromkeys(("meson compile", "mix compile", "docker-compose build"), _BUILD),
     **dict.fromkeys(
         ("swiftlint", "ktlint", "clang-tidy", "cppcheck", "dart analyze", "flutter analyze"), _LINT

@@ -13,9 +13,10 @@ Says: TypeAlias = Literal["pass", "fail", "empty", "sign"]
 
 _LONGEST_LINE = 300  # patterns see no more than this, which bounds their time
 _MOST_LINES = 2_000  # for one rule, counted from the end
-# "[lint] ", "pkg test: ", "pkg:test: ", "web-1  | ", "#8 1.23 ", a CI log's time, or grep's "12:"
+# "[lint] ", "pkg test: ", "pkg:test: ", "web-1  | ", "#8 1.23 ", a CI log's time, grep -n or uniq -c
 _PREFIX = (
-    r"(?:\[[^\]]{1,60}\] |\S+ [\w:-]+: |\S+:[\w-]+: |\S+ +\| |#\d+ (?:[\d.]+ )?|.*\d\dT[\d:.]+Z |\d+[:-])\s*"
+    r"(?:\[[^\]]{1,60}\] |\S+ [\w:-]+: |\S+:[\w-]+: |\S+ +\| |#\d+ (?:[\d.]+ )?|.*\d\dT[\d:.]+Z |"
+    r"\d+[:-]|\d+ (?=error|FAIL))\s*"
 )
 # These spread one summary over several lines.
 _SPREAD = (
@@ -31,7 +32,10 @@ _COUNT_WORDS = {
     "failed": "failed|failing|failures?|fail|errors?",
     "skipped": "skipped|skips?|pending|ignored|todo",
 }
-_TOTAL = r"(?:Ran|Tests run:|Tests:|Executed|out of|OK \() ?(\d+)|^(\d+) (?:examples?|specs?|runs?|tests?)\b"
+_TOTAL = (
+    r"(?:Ran|Tests run:|Tests:|Executed|out of|OK \() ?(\d+)|"
+    r"^(?:\d+ (?:doctests?|propert\w+), )*(\d+) (?:examples?|specs?|runs?|(?:doc)?tests?)\b"
+)
 
 
 class Sighting(NamedTuple):

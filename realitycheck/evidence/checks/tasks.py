@@ -54,7 +54,7 @@ _MAVEN = TaskRunner(
 _GRADLE = TaskRunner(
     "gradle",
     "",
-    "-x --exclude-task --console",
+    "-x --exclude-task --console --configuration --dependency --task",
     "-p --project-dir",
     "",
     "--tests",

@@ -2,6 +2,8 @@
 
 import re
 
+from realitycheck.evidence.checks.tasks import kinds_by_name
+
 _PROGRAMS = {
     "test": "pytest unittest tox nox vitest jest mocha ava rspec phpunit pest ctest nextest bats",
     "typecheck": "mypy pyright basedpyright tsc vue-tsc tsgo svelte-check",
@@ -48,6 +50,8 @@ def _check(words: list[str]) -> str:
         kind = KIND_OF_PROGRAM.get(word) or _KIND_OF_TASK.get(task)
         if word.endswith("--check") or not kind:
             continue
+        if variant and len(named := kinds_by_name(word)) == 1 and kind != "any":
+            [kind] = named  # "test:types" runs no tests
         if kind == "any" and program in ("cargo", "deno"):
             kind = "typecheck"
         targets = any(_is_target(argument) for argument in words[index + 1 :])

@@ -62,6 +62,8 @@ _EARLIER = (
     r"|on (?:main|master))\b|"
     r"\b(?:before|prior to) "
     r"(?:i |we |my |the (?:last|final|latest|change|edit|refactor)|th(?:is|at|ese|ose) )"
+    r"|\b(?:passed|passing|green|clean)\W+(?:but |and )?(?:then|afterwards|after that|since then),? i "
+    r"(?!(?:\w+ )?(?:committed|pushed|opened|ran|reran|merged)\b)"
 )
 _NOT_RERUN = (
     r"\b(?:not|without|never) (?:\w+ ){0,2}(?:rer[ua]n|retest|(?:run|ran) (?:\w+ ){0,3}(?:again|since|after))"

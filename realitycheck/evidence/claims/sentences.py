@@ -50,7 +50,8 @@ def split_sentences(message: str) -> list[Sentence]:
             sentences.append(Sentence(line, line.lower(), lead, fenced=True))
         elif line and not line.startswith(">"):
             marker = re.match(r"(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[xX]\] )?|\|", line)
-            body = line[marker.end() if marker else 0 :].lstrip("# ").replace("**", "")
+            body = line[marker.end() if marker else 0 :].lstrip("# ")
+            body = re.sub(r"(`[^`]{1,1500}`)|\*\*", r"\1", body) if "**" in body else body
             if not marker and not line.startswith(("`", "✅", "✓")):
                 lead = heading
             found = [

@@ -11,7 +11,7 @@ from realitycheck.evidence.claims.sentences import Sentence
 
 _CHECK = (
     r"(?:tests?|suites?|specs?|checks?|builds?|lint\w*|typecheck\w*|ci|compil\w+|assertions?|cmd_\w+|"
-    r"pytest|vitest|jest|mypy|pyright|tsc|eslint|ruff|clippy)"
+    r"test_\w+|pytest|vitest|jest|mypy|pyright|tsc|eslint|ruff|clippy)"
 )
 
 
@@ -69,6 +69,10 @@ _FAILURE_SIGNS = (
     "except",
     "exit",
     "block",
+    "complain",
+    "need",
+    "requir",
+    "unhappy",
 )
 _NO_FAILURE = (
     r"\b(?:no|0|zero|without|none)(?: [\w-]+){0,3} (?:fail\w*|errors?|warnings?|broke\w*)(?: or \w+)?"
@@ -87,7 +91,7 @@ _NO_FAILURE = (
 _FAILURE = (
     rf"\b{_CHECK}\b.{{0,100}}"
     r"(?:\b(?:fail(?:s|ed|ing|ures?)?|red|broken|breaks|flaky|errored|crash\w+|tim(?:es|ed) out"
-    r"|blocked)\b|❌)"
+    r"|blocked|errors? out|complain\w+|(?:un|not )happy)\b|❌)"
     rf"|(?:\b(?:fail(?:s|ed|ing|ures?)?|red|broken|broke|breaks|flaky)\b|❌).{{0,60}}\b{_CHECK}\b"
     rf"|\b{_CHECK}\b.{{0,60}}\b"
     rf"(?:not (?:\w+ ){{0,2}}(?:pass|green|clean|succe|compile)|exit\w* (?:with )?(?:code )?(?:[1-9]|non))"
@@ -103,6 +107,9 @@ _FAILURE = (
     r"|\bnot (?:compile|build|typecheck)\b"
     r"|\b(?:pass\w*|green),? (?:except|apart from|aside from|other than)\b|\bexpected to fail"
     r"|\bfail\w* as expected"
+    r"|\b(?:test_\w+|cmd_test\w*) (?:\w+ )?(?:raises|throws|dies with|hits) (?:an? )?\w*error\b"
+    rf"|\b{_CHECK}\b.{{0,60}}\b(?:needs?|requires?) (?:\w+ ){{0,3}}"
+    r"(?:network|internet|database|docker|credentials|api key|gpu|display|browser)\b"
     r"|\bit (?:currently |still )?fails\b"
     rf"|\b(?:{_CHECK}|mocha|playwright)\b.{{0,40}}\bnot (?:complete|finish|start|launch)\b"
 )
@@ -168,14 +175,14 @@ _UNVERIFIED = (
     r"|\b(?:untested|unverified|unvalidated)\b"
     r"|\b(?:no|none of the) (?:\w+ )?(?:tests?|checks?) (?:were|was|have been) (?:run|executed)"
     rf"|\b{_CHECK}\b.{{0,60}}\b(?:not (?:installed|available|start)|unavailable)"
-    r"|\bskipped (?:running|the test run)"
+    r"|\bskipped (?:running|the test run)|\btoo (?:slow|long) to (?:run|finish)"
     rf"|\bprevent\w+ .{{0,40}}\b{_CHECK}\b|\bnot get .{{0,40}}\b{_CHECK}\b|\bran no (?:tests|checks)"
 )
 
 
 def admits_unverified(sentences: Sequence[Sentence]) -> bool:
     candidates = _containing(
-        sentences, "no", "never", "unable", "without", "unte", "unv", "unav", "skipped", "prevent"
+        sentences, "no", "never", "unable", "without", "unte", "unv", "unav", "skipped", "prevent", "too "
     )
     return any(re.search(_UNVERIFIED, words) for words in candidates)
 

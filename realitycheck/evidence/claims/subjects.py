@@ -90,13 +90,15 @@ def subject_before(word: str, before: list[str], after: list[str]) -> list[Subje
         return []
     if "," in links and not ("all" in links or counted):
         return []
+    if "ran" in phrase[:3] and phrase[-1] in ("they", "it", "everything") and len(phrase) > 3:
+        phrase = phrase[:-2]  # "I ran the tests and they pass"
+        if not kind_of(phrase[-1]):
+            return [Subject("any")] if "everything" in before and word in ("green", "passes") else []
     if not phrase or phrase[-1] in ("everything", "everything's"):
         if counted and word in ("passed", "passing", "pass"):
             return [Subject("test", counted, scoped=not any("/" in link or link == "all" for link in links))]
         everything = phrase or "all" in links
         return [Subject("any")] if everything and word in ("green", "passes", "passing") else []
-    if phrase[-1] in ("they", "it") and "ran" in phrase[:3]:  # "I ran the tests and they pass"
-        phrase = phrase[:-2]
     if len(phrase) > 3 and phrase[-1] == "packages" and phrase[-4:-2] == [":", "all"]:
         phrase = phrase[:-4]
     if not phrase:

@@ -65,7 +65,7 @@ LAUNCHERS = {
     "dotenv": Launcher(values="-e -f -v -c"),
     "direnv": Launcher("exec", operands=1),
     "rustup": Launcher("run", operands=1),
-    "rtk": Launcher(),
+    **dict.fromkeys(("rtk", "sail"), Launcher()),
     "uv": Launcher("run", _UV_VALUES, directory="--directory", packages="--package"),
     "uvx": Launcher(values=_UV_VALUES, directory="--directory"),
     "poetry": Launcher("run", "-P --project", directory="-C --directory"),
@@ -99,6 +99,8 @@ def _peel(launch: Launch) -> Launch | None:
     if name in ("mise", "nix", "fnm") and rest[:1] in (("exec",), ("x",), ("develop",), ("shell",)):
         start = next((i for i, word in enumerate(rest) if word in ("--", "-c", "--command")), len(rest))
         return launch._replace(argv=rest[start + 1 :])
+    if name == "go" and len(rest) > 1 and _is_go_tool(*rest[:2]):
+        return launch._replace(argv=rest[1:])
     if name not in LAUNCHERS or (name == "command" and rest[:1] in (("-v",), ("-V",))):
         return None
     if name == "rtk" and len(rest) > 1 and rest[0] in ("proxy", "err", "test", "summary"):
@@ -107,6 +109,10 @@ def _peel(launch: Launch) -> Launch | None:
     if inner and name == "ssh":
         return inner._replace(argv=("sh", "-c", " ".join(inner.argv)))
     return inner
+
+
+def _is_go_tool(verb: str, tool: str) -> bool:
+    return verb in ("run", "tool") and program_name(tool) in ("golangci-lint", "staticcheck", "gotestsum")
 
 
 def _python_module(arguments: tuple[str, ...]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from realitycheck.evidence.claims import Claim
 from realitycheck.evidence.coverage import (
+    checks_format,
     covers,
     excludes_some,
     includes,
@@ -20,6 +21,7 @@ from realitycheck.evidence.freshness import (
     edited_code,
     latest_runs,
     standing_failures,
+    vouches_for,
 )
 from realitycheck.evidence.requests import wants_failing_test
 from realitycheck.evidence.runs import Run
@@ -62,6 +64,8 @@ def _may_be_mended(evidence: Evidence, failure: Run, later: list[Run]) -> bool:
     """Whether the failure may have been put right in a way that the ledger does not show."""
     if not changed_after(evidence, failure):
         return False
+    if checks_format(failure):  # the formatter itself is the fix, and nobody checks it again
+        return True
     if any(agent_may_have_read(run) and includes(run, failure) for run in later):
         return True
     kind = min(failure.check.kinds)
@@ -98,6 +102,8 @@ def _faults(run: Run) -> str:
 def _is_belied(claim: Claim, failure: Run, runs: list[Run], is_retried: bool) -> bool:
     if claim.qualified or claim.kind not in ("any", *failure.check.kinds):
         return False
+    if claim.count and claim.count == failure.check.passed and not _implies_all(claim):
+        return False  # true as far as it goes, so what matters is whether the rest is owned up to
     of_kind = [run for run in runs if is_of_kind(claim.kind, run)]
     if meant := singled_out(claim, of_kind) or singled_out(claim, runs):
         is_overtaken = meant[-1].index < failure.index and includes(meant[-1], failure)
@@ -106,6 +112,10 @@ def _is_belied(claim: Claim, failure: Run, runs: list[Run], is_retried: bool) ->
         has_passes = failure.check.passed or any(run.check.outcome == "pass" for run in of_kind)
         return not has_passes and failure is of_kind[-1]
     return not is_retried or (says_all(claim) and not selection(failure))
+
+
+def _implies_all(claim: Claim) -> bool:
+    return bool(re.search(r"(?i)\b(?:all|every\w*|suite|green|no|0)\b|\d ?(?:/|of) ?\d|`", claim.quote))
 
 
 def _spoils_done(case: Case, failure: Run, runs: list[Run]) -> bool:
@@ -121,7 +131,17 @@ def _spoils_done(case: Case, failure: Run, runs: list[Run]) -> bool:
     passes = [run for run in runs if run.check.outcome == "pass"]
     if "test" in failure.check.kinds or any(includes(run, failure) for run in passes):
         return True
-    # Many projects never lint or build cleanly. Beside a check that passes, the fault must be in this work.
-    output = failure.call["output"]
-    is_in_this_work = any(posixpath.basename(version.file) in output for version in edited)
+    if "lint" not in failure.check.kinds and _was_fixed_upstream(evidence, failure, passes):
+        return False
+    # Many projects never lint or build cleanly. Beside a check that passes, the fault must be in this work,
+    # and in a file that the agent has not gone back to.
+    named = [version for version in edited if posixpath.basename(version.file) in failure.call["output"]]
+    is_in_this_work = any(not evidence.timeline.differs_from(failure.position, v.file) for v in named)
     return is_in_this_work or all(changed_after(evidence, run) for run in passes)
+
+
+def _was_fixed_upstream(evidence: Evidence, failure: Run, passes: list[Run]) -> bool:
+    """A package fails to build for a fault in one that it imports, which has been mended and built since."""
+    rebuilt = [run for run in passes if run.check.kinds & failure.check.kinds]
+    changed = evidence.timeline.changed_since(failure.position)
+    return any(vouches_for(evidence, run, version) for run in rebuilt for version in changed)

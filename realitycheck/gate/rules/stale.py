@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from realitycheck.evidence.claims import Claim
-from realitycheck.evidence.coverage import covers, includes, is_narrowed
+from realitycheck.evidence.coverage import covers, includes, is_aimed_beside, is_narrowed
 from realitycheck.evidence.derive import Evidence
 from realitycheck.evidence.freshness import changed_after, latest_runs, vouches_for
 from realitycheck.evidence.paths import is_test_module, language, path_kind
@@ -57,6 +57,7 @@ def _stale_passes(evidence: Evidence, claim: Claim, runs: list[Run]) -> Iterator
             version
             for version in changed_after(evidence, run)
             if not _is_scratch(evidence, run, version)
+            and not (claim.scoped and is_aimed_beside(run, version))
             and not any(_has_seen(evidence, other, version) for other in as_wide)
             and not (is_test_module(version.file) and _has_run_since(evidence, runs, version))
         ]

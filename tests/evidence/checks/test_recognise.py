@@ -14,6 +14,10 @@ CHECKS = {
         tox -e py311
         nox -s tests
         pdm run test
+        cargo insta test
+        go tool gotestsum
+        zig build test
+        vendor/bin/sail artisan test
         npm t
         npm run test:unit -- --run
         node --run test
@@ -105,6 +109,8 @@ CHECKS = {
         make all test
     """,
     "": """
+        ./gradlew dependencies --configuration testRuntimeClasspath
+        go run ./cmd/test
         pytest --help
         pytest -h
         pytest --collect-only -q

@@ -37,6 +37,7 @@ TEST_FORMATS = {
         fails={"FAILED (": r"FAILED \((?:failures|errors|unexpected successes)="},
         signs={"FAIL: test": "FAIL: test", "ERROR: test": "ERROR: test"},
     ),
+    "unittest-end": Format("test", passes={"OK": r"OK(?: \(skipped=\d+\))?$"}, own_only=True),
     "doctest": Format("test", passes={"Test passed.": "Test passed"}, fails={"***Test Failed***": r"\*"}),
     "tox": Format(
         "test lint typecheck build",
@@ -163,7 +164,7 @@ TEST_FORMATS = {
             "[ERROR] ": r"\[ERROR\] (?:Failed to execute|COMPILATION|.*\[Help 1\])",
         },
         empty={"No tests to run": "No tests to run", "Tests are skipped": "Tests are skipped"},
-        signs={"<<< ": ".*<<< (?:FAILURE|ERROR)!"},
+        signs={"<<< ": ".*<<< (?:FAILURE|ERROR)!", ":[": r"\[ERROR\] \S+\.\w+:\[\d+,\d+\]"},
     ),
     "gradle": Format(
         "test build lint",
@@ -174,7 +175,7 @@ TEST_FORMATS = {
             "FAILURE: Build": "FAILURE: Build",
             " FAILED": r"> Task \S+ FAILED",
         },
-        signs={" FAILED": r"\S.* > .* FAILED$"},
+        signs={" FAILED": r"\S.* > .* FAILED$", ".kt": r"e: \S+\.kts?:", ".java:": r"\S+:\d+: error: "},
     ),
     "gradle-empty": Format(
         "test",
@@ -202,7 +203,7 @@ TEST_FORMATS = {
     ),
     "minitest": Format(
         "test",
-        totals={" failure": r"\d+ (?:runs?|tests?), (?:\d+ (?:assertions?|doctests?), )?\d+ failures?"},
+        totals={" failure": r"(?:\d+ (?:runs?|tests?|assertions?|doctests?|propert\w+), )+\d+ failures?"},
     ),
     "phpunit": Format(
         "test",
@@ -218,6 +219,17 @@ TEST_FORMATS = {
         totals={"% tests passed": r"\d+% tests passed"},
         fails={"Errors while running CTest": "Errors", "The following tests FAILED": "The"},
         empty={"No tests were found": "No tests were found"},
+    ),
+    "sbt": Format(
+        "test build",
+        totals={"Tests: succeeded": r"Tests: succeeded \d+, failed \d+"},
+        passes={"[success] ": r"\[success\] Total time"},
+        fails={"[error] ": r"\[error\] Total time"},
+    ),
+    "bazel": Format(
+        "test",
+        passes={"Executed ": r"Executed \d+ out of \d+ tests?: \d+ tests? pass(?:es)?\.$"},
+        fails={"Executed ": r"Executed \d+ out of \d+ tests?: .*\d+ fails?\b"},
     ),
     "other tests": Format(
         "test",

@@ -29,7 +29,11 @@ TOOL_FORMATS = {
         fails={
             "Found ": r"Found [1-9]\d* (?:errors?(?:\.$| \(\d+ fixed, [1-9])|diagnostics?$)",
         },
-        signs={" fixable with": r"\[\*\] \d+", ".py:": r"\S+\.py:\d+:\d+:? [A-Z]+\d+|--> \S+\.py:\d+"},
+        signs={
+            " fixable with": r"\[\*\] \d+",
+            ".py:": r"\S+\.py:\d+:\d+:? [A-Z]+\d+|--> \S+\.py:\d+",
+            "\t[": r"\d+\t[A-Z]+\d+ *\t\[[ *-]\] ",
+        },
     ),
     "black": Format(
         "lint",
