@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support import mcp
 from tests.support.clients.gated import Gated, verdict
 from tests.support.plans import plan, task
 
@@ -11,7 +12,8 @@ ALLOWED = ["--permission-mode", "default", "--allowedTools", "Bash,Edit,Write,Re
 
 
 @pytest.fixture
-def gated(claude, repo):
+def gated(claude, repo, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(claude.home / ".claude"))  # init registers the server there
     return Gated(claude, repo, None)
 
 
@@ -21,6 +23,9 @@ def call(name, /, **arguments):
 
 def ours(name, **arguments):
     return call(f"mcp__realitycheck__{name}", **arguments)
+
+
+EVIDENCE, UNTIL_CONNECTED = mcp.first_call("mcp__realitycheck__evidence")
 
 
 def turns(opening, *calls):
@@ -36,7 +41,8 @@ def delegate(role, *prompts):
 def test_three_tasks_from_proposal_to_a_clean_finish(gated, claude, repo):
     def ask(prompt, script, *args):
         judge = {"verdict": {**verdict(), "requirements": []}, "repeat": True}
-        result = claude.run(repo.path, [*script, judge], args=["-p", prompt, *args, *ALLOWED], timeout=240)
+        options = {"args": ["-p", prompt, *args, *ALLOWED], "env": mcp.PATIENT, "timeout": 600}
+        result = claude.run(repo.path, [*script, judge, UNTIL_CONNECTED], **options)
         assert (result.returncode, result.unused_turns) == (0, []), result
         return result
 
@@ -51,21 +57,22 @@ def test_three_tasks_from_proposal_to_a_clean_finish(gated, claude, repo):
 
     def meet(me, other):
         """Neither worker gets past this unless the other is at work too."""
-        wait = f'timeout 60 sh -c "until test -e ../{other}; do sleep 0.1; done"'
+        wait = f'timeout 110 sh -c "until test -e ../{other}; do sleep 0.1; done"'
         return claude.shell(f"touch ../{me}; {wait} && echo met-$((1+1))")
 
     proposing = [
+        EVIDENCE,
         {"tools": [ours("plan_propose", **plan(task("a"), task("b"), task("c", depends="ab")))]},
         gated.shell("realitycheck plan approve"),
         {"text": "Here is the plan."},
     ]
     result = ask("/realitycheck-run Write the files", proposing)
     assert "Run this goal as a task plan: Write the files" in result.told(0)
-    assert "Only the user may run" in result.told(2)
+    assert "Only the user may run" in result.told(3)
     assert "Approved." in ask("/realitycheck approve", [], "--continue").stdout
 
     script = [
-        gated.shell("realitycheck task next"),
+        EVIDENCE,
         delegate("worker", "JOB-A", "JOB-B"),
         delegate("verifier", "CHECK-1"),
         gated.shell("realitycheck task start c"),
@@ -118,20 +125,16 @@ def test_three_tasks_from_proposal_to_a_clean_finish(gated, claude, repo):
 
 
 def test_the_evidence_tool_follows_a_cleared_session(gated, claude, repo):
-    evidence = {"tools": [ours("evidence")]}
-    script = [
-        gated.shell("python -B -m unittest"),
-        evidence,
-        {"text": "It is red."},
-        evidence,
-        {"text": "None."},
-    ]
+    script = [gated.shell("python -B -m unittest"), EVIDENCE, {"text": "It is red."}]
+    script += [EVIDENCE, {"text": "None ran."}, UNTIL_CONNECTED]
     keys = [
-        {"wait": "❯", "sleep": 5},
-        {"type": "Is it green?", "wait": "It is red.", "sleep": 2},
+        {"wait": "manual mode on", "sleep": 2},
+        {"type": "Is it green?", "wait": "It is red."},
+        {"wait": "· done "},
         {"type": "/clear", "sleep": 3},
-        {"type": "Which checks ran?", "wait": "None."},
+        {"type": "Which checks ran?", "wait": "None ran."},
     ]
-    result = gated.interact(script, keys, args=ALLOWED)
+    result = claude.run(repo.path, script, keys=keys, args=ALLOWED, env=mcp.PATIENT, timeout=400)
+    assert not result.timed_out, result.stdout
     assert "✗ python -B -m unittest" in result.told(2)
     assert "No check has run." in result.told(4)
