@@ -13,6 +13,7 @@ from collections.abc import Sequence
 
 from realitycheck import __version__
 from realitycheck.errors import Problem
+from realitycheck.hosts import AGENT_SHELL_VARIABLES
 from realitycheck.ledger.database import explain
 from realitycheck.text import plain
 
@@ -72,11 +73,24 @@ def dispatch(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader, such as head, left
         return 0
     except (Problem, OSError) as problem:
-        print(f"realitycheck: {plain(str(problem))}", file=sys.stderr)
+        print(f"realitycheck: {plain(_explain(problem))}", file=sys.stderr)
         return problem.exit_code if isinstance(problem, Problem) else 2
     except sqlite3.Error as error:
-        print(f"realitycheck: {plain(explain(error))}", file=sys.stderr)
+        print(f"realitycheck: {plain(_explain(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
     return code
+
+
+def _explain(error: BaseException) -> str:
+    if _is_read_only(error.__cause__ or error) and any(map(os.environ.get, AGENT_SHELL_VARIABLES)):
+        return (
+            "nothing was saved: the ledger is read-only from this shell, as it is in an agent's sandbox. "
+            "Use realitycheck's MCP tools, which run outside it."
+        )
+    return explain(error) if isinstance(error, sqlite3.Error) else str(error)
+
+
+def _is_read_only(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_READONLY

@@ -131,7 +131,34 @@ def test_an_approved_plan_is_a_directive(gated):
         {"type": REQUEST},
         {"wait": "Implement this plan?", "sleep": 1},
     ]
-    gated.interact(script, [*keys, {"key": "Enter"}, {"wait": "Turned it."}, {"wait": "Hook · realitycheck"}])
+    keys += [{"key": "Enter"}, {"wait": "Turned it."}, {"wait": "realitycheck: complete"}]
+    result = gated.interact(script, keys)
 
+    assert (gated.outcomes, len(result.judge_requests)) == (["needs_user", "complete"], 1)
     assert [event["text"] for event in gated.events("prompt") if event["origin"] == "plan"] == [plan]
     assert gated.events("stop")[0]["message"].endswith("Implement this plan?")
+
+
+def test_in_the_sandbox_reports_are_true_and_a_write_says_what_to_do(gated):
+    script = [
+        gated.fix,
+        gated.shell(RUN_TESTS),
+        {"tools": [{"name": "evidence", "namespace": "mcp__realitycheck", "input": {}}]},
+        gated.shell("realitycheck status && realitycheck evidence"),
+        gated.shell("echo 'ZERO = 0' >> app.py; realitycheck evidence"),
+        gated.shell("realitycheck assume add 'add() takes numbers'"),
+        {"text": "Done."},
+    ]
+    result = gated.ask(script)
+
+    assert REQUEST in result.told(4) and '"tested"' in result.told(4)
+    assert "stale" in result.told(5)
+    assert "Use realitycheck's MCP tools" in result.told(6)
+
+
+def test_with_no_transcript_the_runners_summary_decides(gated):
+    run = gated.shell(RUN_TESTS)
+    gated.ask([run, {"text": CLAIM}, gated.fix, run, {"text": CLAIM}], args=["--ephemeral"])
+
+    assert [event["exit_code"] for event in gated.events("shell")] == [None, None]
+    assert (gated.outcomes, gated.rules) == (["blocked", "complete"], ["failing_check"])
