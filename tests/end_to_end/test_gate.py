@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.agent import met, unmet, verdict
 from tests.support.clients import URL
-from tests.support.clients.gated import Gated
+from tests.support.clients.gated import RUN_TESTS, Gated
 from tests.support.repo import FIXED_ADD
 
 PARTS = ["fix add()", "write sub()", "write mul()", "write div()", "write neg()", "write abs()"]
@@ -150,3 +150,75 @@ def test_in_the_terminal_an_interrupt_parks_the_request(gated):
     gated.interact(script, keys)
     states = [directive["state"] for directive in json.loads(gated.cli("status", "--json"))["directives"]]
     assert states == ["parked", "closed"]
+
+
+def test_warn_mode_tells_the_user_and_sends_nothing_back(gated):
+    gated.configure(mode="warn")
+    script = [gated.fix, DONE, missing("write sub()")]
+    result = gated.ask(script, REQUEST, args=["--output-format", "stream-json", "--verbose"])
+    assert len(result.agent_requests) == 2
+    assert "would have sent this back" in result.stdout
+
+
+def test_a_pass_in_the_main_work_tree_says_nothing_of_the_one_that_the_agent_enters(gated):
+    enter = {"tools": [{"name": "EnterWorktree", "input": {"name": "side"}}]}
+    run, edit = gated.shell(RUN_TESTS), gated.shell("echo 'ZERO = 0' >> app.py")
+    gated.ask([gated.fix, run, enter, edit, DONE], args=["--allowedTools", "EnterWorktree"])
+
+    assert gated.events("shell")[-1]["root"] == f"{gated.repo.path}/.claude/worktrees/side"
+    evidence = json.loads(gated.cli("evidence", "--json"))
+    assert evidence["word"] == "implemented locally"
+    assert [path.endswith("side/app.py") for path in evidence["unchecked_files"]] == [True]
+
+
+def test_in_the_terminal_answers_and_mid_turn_words_are_kept_and_survive_compaction(gated):
+    options = [{"label": name, "description": name} for name in ("Integers", "Floats")]
+    question = {"question": "Which numbers?", "header": "Kind", "options": options, "multiSelect": False}
+    script = [
+        {"tools": [{"name": "AskUserQuestion", "input": {"questions": [question]}}]},
+        gated.shell("echo slow; sleep 8"),
+        {"text": "Should div() raise on zero?"},
+        {"verdict": verdict(unmet("write div()"), stop="question")},
+        {"text": "<summary>Some arithmetic.</summary>"},
+        {"text": "It raises now.", "last": "Let it raise."},
+    ]
+    keys = [
+        {"wait": "❯"},
+        {"type": REQUEST},
+        {"wait": "Which numbers?", "sleep": 1},
+        {"key": "Enter"},
+        {"wait": "sleep 8"},
+        {"type": "Forget abs()."},
+        {"wait": "raise on zero?", "sleep": 3},
+        {"type": "/compact"},
+        {"wait": "Compacted", "sleep": 1},
+        {"type": "Let it raise."},
+        {"wait": "realitycheck: complete"},
+    ]
+    result = gated.interact(script, keys, args=["--allowedTools", "Bash"])
+
+    words = [REQUEST, "Q: Which numbers?\nA: Integers", "Forget abs().", "Let it raise."]
+    assert [prompt["text"] for prompt in gated.events("prompt")] == words
+    assert "[open] Forget abs()." in json.dumps(result.agent_requests[-1]["body"])
+
+
+def test_in_the_terminal_a_cleared_request_is_context_and_blocks_nothing(gated):
+    script = [
+        {"text": "Should div() raise on zero?"},
+        {"verdict": verdict(unmet("write div()"), stop="question")},
+        {"text": "Renamed it."},
+        missing("write div()"),
+    ]
+    keys = [
+        {"wait": "❯"},
+        {"type": REQUEST},
+        {"wait": "raise on zero?", "sleep": 5},
+        {"type": "/clear", "sleep": 3},
+        {"type": "Rename the README."},
+        {"wait": "realitycheck: complete"},
+    ]
+    result = gated.interact(script, keys)
+
+    assert f"[earlier] {REQUEST}" in result.told(2)
+    directives = json.loads(gated.cli("status", "--json"))["directives"]
+    assert [directive["text"] for directive in directives] == ["Rename the README."]

@@ -8,6 +8,8 @@ import tomllib
 
 import tomli_w
 
+from realitycheck.hosts.claude.overlap import main_work_tree
+from realitycheck.workspace.locate import project_root
 from tests.support.clients.endpoint import URL
 
 DUMMY_KEY = "dummy-key-for-the-local-mock"
@@ -48,10 +50,15 @@ def codex(home, project):
         "features": {"daemon_auto_start": False},  # it would outlive the run, and its network
         "analytics": {"enabled": False},
         "notice": {"model_migrations": {"gpt-5.5": "gpt-6-sol"}},  # the offer of a newer model, declined
-        "projects": {str(project): {"trust_level": "trusted"}},
+        "projects": {str(_repository(project)): {"trust_level": "trusted"}},
     }
     add_settings(home / ".codex" / "config.toml", config)
     return {"OPENAI_API_KEY": DUMMY_KEY}
+
+
+def _repository(project):
+    """What Codex asks the user to trust: the main work tree, if there is one."""
+    return main_work_tree(project_root(str(project)))
 
 
 def gemini(home, project):

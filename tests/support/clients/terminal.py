@@ -23,6 +23,7 @@ class Terminal:
 
     def type(self, text):
         self.tmux("send-keys", "-l", "--", text)
+        self.shows(text[-12:], time.monotonic() + 10)
         time.sleep(0.5)  # an Enter that comes at once is taken as part of a paste
         self.tmux("send-keys", "Enter")
 
