@@ -94,7 +94,7 @@ class _Replay:
         ending = _ending(self._evidence, self._stops)
         # A stream answers a request even where it shows none, so it owes a stop.
         never_stopped = self._recording.format == STREAM and not self._stops
-        if never_stopped or (ending in ("complete", "idle") and capture.CUT_SHORT in self._recording.limits):
+        if never_stopped or capture.CUT_SHORT in self._recording.limits:
             ending = "incomplete"
         return SessionResult(self._recording, self._evidence, self._stops, ending)
 

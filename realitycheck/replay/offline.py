@@ -7,6 +7,7 @@ from pathlib import Path
 from realitycheck.judge.backends.answers import tokens_estimated, verdict_in
 from realitycheck.judge.consult import digest
 from realitycheck.judge.model import Backend, JudgeError, Reply, Request
+from realitycheck.judge.verdict import parse_verdict
 from realitycheck.text import decode, encodable
 
 MAX_ANSWER_BYTES = 2**20
@@ -39,7 +40,12 @@ def reading_verdicts(folder: str) -> Backend:
             )
         text = decode(path.read_bytes())
         tokens = tokens_estimated(request.system + request.prompt, text)
-        return Reply(verdict_in(text, request.schema, tokens, f"Correct {path}."), *tokens)
+        answer = verdict_in(text, request.schema, tokens, f"Correct {path}.")
+        try:
+            parse_verdict(answer)
+        except JudgeError as error:  # its own advice is to try another model
+            raise JudgeError(f"{str(error).partition('. ')[0]}. Correct {path}.", *tokens) from None
+        return Reply(answer, *tokens)
 
     return ask
 

@@ -107,3 +107,12 @@ def test_a_capture_cannot_make_the_live_judge_see_or_spend_more(live, monkeypatc
     (brief,) = live.briefs
     assert "return a + b" not in brief
     assert "budget" in replayed.stops[-1]["cause"]
+
+
+def test_a_malformed_answer_is_named(session, briefs, tmp_path):
+    replay(session, "--briefs", briefs)
+    answers = answer_briefs(briefs, tmp_path / "answers", lambda _: verdict(unmet("Fix the cart", "high")))
+    (stop,) = replay(session, "--verdicts", answers).stops
+
+    assert stop["outcome"] == "unjudged"
+    assert stop["cause"].endswith(f"of the wrong type. Correct {next(answers.iterdir())}.")

@@ -9,6 +9,7 @@ from realitycheck.replay.readers.timeline import Timeline
 
 _KINDS = ("session_meta", "turn_context", "response_item", "event_msg", "compacted")
 _BOOKKEEPING = ("compacted", "world_state", "token_usage_record")
+_OTHER_ITEMS = ("message", "reasoning", "ghost_snapshot", "compaction", "compaction_summary")
 
 
 def is_rollout(record: Json) -> bool:
@@ -54,6 +55,8 @@ class _Reader:
             self._open[call_id] = as_text(item.get("name")) or kind.removesuffix("_call"), arguments
         elif kind.endswith("_output") and call_id in self._open:
             self.calls.finished(*self._open.pop(call_id), as_text("\n".join(texts(item.get("output")))))
+        elif kind not in _OTHER_ITEMS and not kind.endswith("_output"):
+            self.timeline.skip_unknown(kind)
 
     def event(self, event: Json) -> None:
         kind = event.get("type")

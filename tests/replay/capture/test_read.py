@@ -107,7 +107,7 @@ def test_unknown_kinds_and_fields_and_a_torn_line_are_passed_over(tmp_path):
     assert "cut short" in replayed.stderr
 
 
-def test_a_capture_that_lost_its_end_is_never_complete(tmp_path):
+def test_a_capture_that_lost_its_end_is_incomplete(tmp_path):
     records = records_of(SAMPLE)
     records[0]["events"] += 4
     replay(path := save(tmp_path / "cut.jsonl", records), "--briefs", briefs := tmp_path / "briefs")
@@ -115,6 +115,7 @@ def test_a_capture_that_lost_its_end_is_never_complete(tmp_path):
 
     assert (replayed.outcomes[-1], replayed.ending, replayed.code) == ("complete", "incomplete", 1)
     assert "lacks 4 events" in replayed.stderr
+    assert replay(path, "--judge=off").ending == "incomplete"
 
 
 def test_missing_content_leaves_a_stop_unjudged(tmp_path):

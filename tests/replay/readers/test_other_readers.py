@@ -122,3 +122,8 @@ def test_a_trajectory_drops_repeated_output_and_skill_bodies(tmp_path):
     )
     (shell,) = read(tmp_path, atif("claude-code", {"source": "user", "message": skill}, ran)).events
     assert (shell["output"], shell["exit_code"]) == ("a.py", 0)
+
+
+def test_an_unknown_codex_item_is_a_warning(tmp_path):
+    (warning,) = read(tmp_path, *SESSIONS["codex-rollout"], codex("reasoning"), codex("novel")).warnings
+    assert warning.endswith(":11: skipped 1 record of unknown type (novel)")
