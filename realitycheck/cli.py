@@ -1,10 +1,27 @@
 """The entry point. Hooks and the status line skip argparse: it is slow, and its exit 2 blocks a host."""
 
+import gc
+import os
 import sys
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> int:
     arguments = sys.argv[1:]
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)  # a hook is over before its garbage matters
+    if (code := _answer_host(arguments)) is not None:
+        return _leave_quickly(code)
+    gc.set_threshold(*usual)
+
+    from realitycheck.commands.parser import dispatch
+
+    return dispatch(arguments)
+
+
+def _answer_host(arguments: list[str]) -> int | None:
+    """The exit code, or None if this is no call that a host waits for."""
     if arguments[-1:] == ["--plugin"] and arguments[0] in ("--plugin", "hook", "slash", "statusline"):
         from realitycheck.plugin.calls import answer
 
@@ -20,7 +37,16 @@ def main() -> int:
         from realitycheck.commands.statusline import print_line
 
         return print_line(arguments[2] if names_session else None)
+    return None
 
-    from realitycheck.commands.parser import dispatch
 
-    return dispatch(arguments)
+def _leave_quickly(code: int) -> int:
+    """Taking the interpreter apart costs a tenth of a hook's time, so it is skipped where that is safe."""
+    if "atexit" in sys.modules or "threading" in sys.modules or sys.getprofile():
+        gc.freeze()
+        return code
+    try:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+    finally:
+        os._exit(code)

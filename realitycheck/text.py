@@ -9,7 +9,7 @@ _CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 def decode(data: bytes) -> str:
     """A file's text as people save it: UTF-8 or UTF-16, with or without a BOM."""
     utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return data.decode("utf-16" if utf16 else "utf-8-sig", "replace")
+    return data.removeprefix(b"\xef\xbb\xbf").decode("utf-16" if utf16 else "utf-8", "replace")
 
 
 def encodable(text: str) -> str:

@@ -10,6 +10,7 @@ from realitycheck import hosts
 from realitycheck.errors import BadInput, Problem
 from realitycheck.hosts import Answer
 from realitycheck.hosts import payload as fields
+from realitycheck.text import decode, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ def _payload(data: bytes) -> Json:
     if len(data) > MAX_PAYLOAD_BYTES:
         raise BadInput(f"the hook's payload is over {MAX_PAYLOAD_BYTES // 1_000_000} MB.")
     try:
-        payload = json.loads(data.removeprefix(b"\xef\xbb\xbf").decode("utf-8", "replace"))
+        payload = json.loads(decode(data))
     except (ValueError, RecursionError) as error:
         raise BadInput(f"the hook's payload is not JSON that can be read ({error}).") from None
     if not isinstance(payload, dict):
@@ -152,7 +153,6 @@ def _apology(error: Exception, call: Call | None) -> str:
     from realitycheck.ledger.database import explain
     from realitycheck.ledger.redact import redact
     from realitycheck.live import log
-    from realitycheck.text import one_line
 
     cause = explain(error) if isinstance(error, sqlite3.Error) else str(error)
     if not isinstance(error, Problem | sqlite3.OperationalError):

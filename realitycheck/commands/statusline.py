@@ -44,6 +44,14 @@ def print_line(wanted: str | None) -> int:
 
 
 def line(session: Session) -> str:
+    """Closes the session's ledger."""
+    try:
+        return _line(session)
+    finally:
+        session.ledger.close()
+
+
+def _line(session: Session) -> str:
     kept = session.ledger.memo(session.id, "statusline")
     if kept and kept["updated"] == session.row.updated and 0 <= time.time() - kept["at"] < _KEPT_SECONDS:
         return str(kept["line"])

@@ -10,7 +10,7 @@ from realitycheck.errors import BadInput
 from realitycheck.ledger.migrations import MIGRATIONS, VERSION
 
 FILE_NAME = "ledger.db"
-BUSY_SECONDS = 15
+BUSY_SECONDS = 12
 # Damage that SQLite reports with no code of its own.
 _DAMAGE_WORDS = ("no such table", "no such column", "Could not decode", "unsupported file format")
 

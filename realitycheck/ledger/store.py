@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from realitycheck.ledger.events import Event
 
 _SESSION_COLUMNS = "id, root, project, host, client, started, updated"
+_RECENT_EVENTS = 200
 
 
 class SessionRow:
@@ -108,9 +109,19 @@ class Ledger:
         return self._db.execute(query, (session, kind, call_id)).fetchone() is not None
 
     def events(self, session: str, kind: str | None = None) -> list[Event]:
-        where, values = ("session = ? AND kind = ?", [session, kind]) if kind else ("session = ?", [session])
-        rows = self._db.execute(f"SELECT body FROM events WHERE {where} ORDER BY seq", values)
-        return _events([body for (body,) in rows])
+        if not kind:
+            return self.events_after(session, 0)[0]
+        query = "SELECT body FROM events WHERE session = ? AND kind = ? ORDER BY seq"
+        return _events([body for (body,) in self._db.execute(query, (session, kind))])
+
+    def events_after(self, session: str, mark: int) -> tuple[list[Event], int]:
+        """The events stored since ``mark`` (0 for all), and the mark to go on from."""
+        rows = self._db.execute(
+            "SELECT seq, body FROM events WHERE seq IN (SELECT seq FROM events WHERE session = ? AND "
+            "seq > ?) ORDER BY seq",  # sorts the numbers alone, not the bodies with them
+            (session, mark),
+        ).fetchall()
+        return _events([body for _, body in rows]), rows[-1][0] if rows else mark
 
     def last_event(self, session: str, kind: str) -> Any:
         query = (
@@ -119,12 +130,12 @@ class Ledger:
         row = self._db.execute(query, (session, kind)).fetchone()
         return _events([row[0]])[0] if row else None
 
-    def recent_events(self, kind: str, among: int = 200) -> list[tuple[str, Event]]:
+    def recent_events(self, kind: str, but_not_of: str | None = None) -> list[tuple[str, Event]]:
         """Events of one kind among the newest of all sessions, each with its session, newest first."""
         rows = self._db.execute(
             "SELECT session, body FROM events WHERE seq > (SELECT max(seq) FROM events) - ? AND kind = ? "
-            "ORDER BY seq DESC",
-            (among, kind),
+            "AND session IS NOT ? ORDER BY seq DESC",
+            (_RECENT_EVENTS, kind, but_not_of),
         )
         return [(session, _events([body])[0]) for session, body in rows]
 

@@ -175,13 +175,8 @@ class Session:
         self, event: Event, root: str, changes: dict[str, Change], since: float
     ) -> None:
         own_paths = event["paths"] if event["kind"] == "edit" else []
-        for session, edit in self.ledger.recent_events("edit"):
-            if (
-                session != self.id
-                and edit["kind"] == "edit"
-                and edit["at"] > since
-                and edit.get("root") == root
-            ):
+        for _, edit in self.ledger.recent_events("edit", but_not_of=self.id):
+            if edit["kind"] == "edit" and edit["at"] > since and edit.get("root") == root:
                 for path, theirs in edit.get("changes", {}).items():
                     named = f"{root}/{path}" in edit["paths"] and f"{root}/{path}" not in own_paths
                     if named and path in changes and changes[path]["new"] == theirs["new"]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from realitycheck.config.sources import config_digest
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
@@ -16,6 +14,8 @@ _ALL_SESSIONS = ""
 
 
 def current_digest(session: Session, environ: Mapping[str, str]) -> str:
+    from realitycheck.config.sources import config_digest
+
     return config_digest(session.row.root, environ, session.row.project)
 
 

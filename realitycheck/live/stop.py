@@ -24,7 +24,7 @@ _RULES_ON_CONTENT = ("stale_check", "required_check", "weakened_tests", "open_ta
 
 
 def answer_stop(session: Session, call: Call, host: str, environ: Mapping[str, str]) -> Answer:
-    history = session.events()
+    history, mark = session.ledger.events_after(session.id, 0)
     config = settings.in_force(session, history, environ)
     if config["mode"] == "off":
         return Answer()
@@ -40,7 +40,8 @@ def answer_stop(session: Session, call: Call, host: str, environ: Mapping[str, s
     session.record(stop)
 
     try:
-        evidence = Evidence(_up_to_last_stop(session.events()), session.contents, config["checks"])
+        events = history + session.ledger.events_after(session.id, mark)[0]
+        evidence = Evidence(_up_to_last_stop(events), session.contents, config["checks"])
         decision = decide(evidence, config, live_judge(session, evidence, config, host, environ))
     except Exception:
         session.append(_failure("realitycheck itself failed. Run realitycheck doctor."))

@@ -15,6 +15,7 @@ MAX_HASHED_BYTES = 32_000_000
 COPIED_BYTES_IN_ALL = 24_000_000
 READING_SECONDS = 3.0
 BY_STAT = "stat:"
+_QUICKER_WITHOUT_OPENSSL_BYTES = 200_000
 
 
 def status(path: str) -> os.stat_result | None:
@@ -39,6 +40,19 @@ def changed_at(path: str) -> float:
     except OSError:
         return time.time()
     return max(found.st_ctime, found.st_mtime) if os.name == "nt" else found.st_ctime
+
+
+def blob_id(data: bytes, algorithm: str) -> str:
+    """The id that git gives these bytes."""
+    blob = b"blob %d\0" % len(data) + data
+    if algorithm == "sha1" and len(data) <= _QUICKER_WITHOUT_OPENSSL_BYTES:
+        try:  # hashlib loads OpenSSL, which takes longer than the rest of a small fingerprint
+            return str(__import__("_sha1").sha1(blob).hexdigest())
+        except ImportError:
+            pass
+    import hashlib
+
+    return hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest()
 
 
 class Reader:
@@ -78,21 +92,19 @@ class Reader:
             self.texts[content] = redact(decode(data))
 
     def identify_bytes(self, path: str, data: bytes, algorithm: str) -> str:
-        import hashlib
-
-        content = hashlib.new(algorithm, b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
+        content = blob_id(data, algorithm)
         self.take(path, content, data if len(data) <= MAX_COPIED_BYTES else None)
         return content
 
     def _hash(self, path: str, found: os.stat_result, algorithm: str) -> str:
-        import hashlib
-
         full = os.path.join(self._root, path)
         if stat.S_ISLNK(found.st_mode):
             return self.identify_bytes(path, os.fsencode(os.readlink(full)), algorithm)
         with open(full, "rb") as file:
             if found.st_size <= MAX_COPIED_BYTES:
                 return self.identify_bytes(path, file.read(2 * MAX_COPIED_BYTES), algorithm)
+            import hashlib
+
             digest = hashlib.new(algorithm, b"blob %d\0" % found.st_size, usedforsecurity=False)
             hashlib.file_digest(file, lambda: digest)
         self.take(path, digest.hexdigest(), None)

@@ -66,9 +66,13 @@ class Comparison:
         self._watch_unreported(named, is_first=before is None)
         paths = {**self._before["dirty"], **scan.dirty, **self._moves, **self._watched}
         # Reading is rationed, so what is likeliest to be the agent's work goes first.
-        for path in sorted(paths, key=lambda path: (path not in named, path in self._before["dirty"])):
-            self._compare(path)
-        self._fetch_committed_sides()
+        groups: tuple[list[str], ...] = ([], [], [])
+        for path in paths:
+            groups[0 if path in named else 2 if path in self._before["dirty"] else 1].append(path)
+        for group in groups:
+            for path in group:
+                self._compare(path)
+            self._fetch_committed_sides(named)
         if self._watched:
             self.state["watched"] = self._watched
 
@@ -190,12 +194,14 @@ class Comparison:
             return move.repository
         return max((prefix for prefix in self._scan.heads if path.startswith(prefix)), key=len, default="")
 
-    def _fetch_committed_sides(self) -> None:
+    def _fetch_committed_sides(self, named: Named) -> None:
         """Copy them now: an amend and a git gc can take the user's copy away before Stop."""
-        for prefix, wanted in self._to_fetch.items():
+        to_fetch, self._to_fetch = self._to_fetch, {}
+        for prefix, wanted in to_fetch.items():
             folder = os.path.join(self._root, prefix)
-            ids = list(dict.fromkeys(wanted.values()))
-            found = commits.blobs(folder, ids, files.MAX_COPIED_BYTES, self._scan.deadline)
+            found = self._supplied_by_host(wanted, named)
+            if ids := [id for id in dict.fromkeys(wanted.values()) if id not in found]:
+                found |= commits.blobs(folder, ids, files.MAX_COPIED_BYTES, self._scan.deadline)
             for path, content in wanted.items():
                 if content in found:
                     self._reader.take(path, content, found[content])
@@ -204,3 +210,13 @@ class Comparison:
                         self.changes[path].setdefault("opaque", reason)
                     if self.state["clean"].get(path, _ABSENT)[0] == content:
                         self.state["clean"][path] = (content, reason, "")
+
+    def _supplied_by_host(self, wanted: dict[str, str], named: Named) -> dict[str, bytes | None]:
+        """What an edit replaced is usually the committed text, which spares two git processes."""
+        return {
+            wanted[path]: data
+            for path, data in named.items()
+            if isinstance(data, bytes)
+            and len(data) <= files.MAX_COPIED_BYTES
+            and wanted.get(path) == files.blob_id(data, self._algorithm(path))
+        }

@@ -6,36 +6,9 @@ import sys
 
 import pytest
 
-from realitycheck.evidence.freshness import changed_after
-from realitycheck.live.session import Session
-from realitycheck.workspace import files, scan
+from realitycheck.workspace import commits, files, scan
 from tests.support.repo import BROKEN_ADD, FIXED_ADD, Repo
-
-
-class Watcher:
-    def __init__(self, folder):
-        self.session = Session.open("s", str(folder), os.environ)
-        self.session.record({"kind": "prompt", "origin": "typed", "text": "work"})
-
-    def after(self, command="./do.sh"):
-        event = {"kind": "shell", "command": command, "output": "", "exit_code": 0, "is_error": False}
-        self.session.record(event)
-        assert "blind" not in event
-        return event.get("changes", {})
-
-    @property
-    def evidence(self):
-        return self.session.evidence(os.environ)
-
-    @property
-    def edits(self):
-        evidence = self.evidence
-        return {evidence.name(edit.file): evidence.texts(edit) for edit in evidence.edits(0)}
-
-    @property
-    def is_stale(self):
-        evidence = self.evidence
-        return bool(changed_after(evidence, evidence.runs.all[-1]))
+from tests.support.watcher import Watcher
 
 
 def test_keeps_both_sides_of_an_edit_a_new_file_and_a_deletion(repo):
@@ -259,3 +232,21 @@ def test_a_file_that_becomes_a_folder(repo):
     repo.git("checkout", "app.py")
     watcher.after()
     assert watcher.edits == {}
+
+
+@pytest.mark.parametrize(("original", "fetches"), [(BROKEN_ADD, False), ("not what was committed\n", True)])
+def test_the_hosts_copy_stands_in_for_the_committed_side_only_if_it_is_the_same(
+    repo, monkeypatch, original, fetches
+):
+    watcher, real_blobs, asked = Watcher(repo.path), commits.blobs, []
+    monkeypatch.setattr(commits, "blobs", lambda *arguments: asked.append(1) or real_blobs(*arguments))
+    path = repo.write("app.py", FIXED_ADD).resolve().as_posix()
+    watcher.session.record({"kind": "edit", "paths": [path], "original": original})
+    assert watcher.edits == {"app.py": (BROKEN_ADD, FIXED_ADD)}
+    assert bool(asked) == fetches
+
+
+@pytest.mark.parametrize("size", [0, 10, 500_000])
+def test_a_content_id_is_the_one_that_git_gives(repo, size):
+    repo.write("data", "x" * size)
+    assert files.blob_id(b"x" * size, "sha1") == repo.git("hash-object", "data").strip()
