@@ -7,7 +7,6 @@ dropped  withdrawn by the user
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from realitycheck.evidence.turns import starts_turn
@@ -19,14 +18,14 @@ _PARKING_OUTCOMES = ("handed_back", "released", "unjudged")
 _TYPOGRAPHY = str.maketrans("‘’“”–—‹", "''\"\"--<", "`*")
 
 
-@dataclass
 class Directive:
-    number: int
-    text: str
-    origin: str
-    index: int  # of its event
-    start: int  # the first event that can be work on it
-    state: State = "open"
+    def __init__(self, number: int, prompt: Prompt, index: int, start: int) -> None:
+        self.number = number
+        self.text = prompt["text"]
+        self.origin: str = prompt["origin"]
+        self.index = index  # of its event
+        self.start = start  # the first event that can be work on it
+        self.state: State = "open"
 
     def holds(self, quote: str) -> bool:
         """Whether these are the user's words. An ellipsis may stand for words left out."""
@@ -78,7 +77,7 @@ class Directives:
         if prompt.get("late"):
             while start > self._stop_index + 1 and events[start - 1].get("at", 0) >= prompt.get("at", 0):
                 start -= 1
-        self.all.append(Directive(len(self.all) + 1, prompt["text"], prompt["origin"], index, start))
+        self.all.append(Directive(len(self.all) + 1, prompt, index, start))
         self.open.append(self.all[-1])
 
     def _decide(self, decision: Decision) -> None:

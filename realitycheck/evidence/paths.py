@@ -117,6 +117,7 @@ def language(path: str) -> str:
     return _LANGUAGES.get(_split(path).extension, "")
 
 
+@lru_cache(maxsize=4096)
 def is_artifact(path: str) -> bool:
     """Whether this is the kind of file that running a check leaves behind."""
     folders, name, extension = _split(path)
@@ -199,6 +200,7 @@ def _is_documentation(folders: list[str], name: str, extension: str) -> bool:
     return extension in ("", "txt") and re.split(r"[._-]", name)[0] in _LEGAL_AND_NOTES
 
 
+@lru_cache(maxsize=4096)
 def affects_checks(path: str) -> bool:
     """Whether a change to this file could change the result of a test, build or lint run."""
     folders, name, extension = _split(path)

@@ -75,13 +75,12 @@ def _only_talks(sentence: str) -> bool:
     if re.fullmatch(rf"(?:ok(?:ay)?\W+(?=thank))?{_CHAT}", sentence):
         return True
     core = re.sub(f"^{_FILLER}", "", sentence)
-    if re.search(_SUGGESTS, core):
-        return False
     if re.match(_WANTS_WORDS, core):
-        return not re.search(r"\b(?:in|into|to) (?:the |a )?(?:readme|docs?|comments?|file|\S+\.md)\b", core)
+        wants_file = r"\b(?:in|into|to) (?:the |a )?(?:readme|docs?|comments?|file|\S+\.md)\b"
+        return not re.search(wants_file, core) and not re.search(_SUGGESTS, core)
     # Without a question mark, "when it fails, retry" and "what I want is..." are instructions.
     inverted = re.match(r"(?:what|why|how|where|which|who)(?:'s| is| are| does| did| do| was| were)\b", core)
-    return bool(re.match(_ASKS, core) and (core.endswith("?") or inverted))
+    return bool(re.match(_ASKS, core) and (core.endswith("?") or inverted) and not re.search(_SUGGESTS, core))
 
 
 _TESTS = r"(?:tests?|specs?|suites?|assert\w*|test_\w+|\w+_test|testcases?)"

@@ -1,6 +1,5 @@
 """The commands that ran, and the checks among them, each tied to the content that it ran on."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from realitycheck.config.schema import ChecksConfig
@@ -19,16 +18,16 @@ class Command(NamedTuple):
     call: Shell  # with its background result, once that has arrived
 
 
-@dataclass
 class Run:
-    check: CheckRun
-    index: int  # of its event
-    position: int  # it ran on the content at this position
-    root: str  # "" if it ran outside every work tree that we know
-    folder: str
-    uncertain: bool  # the position is a guess, so no rule may rest on it
-    call: Shell
-    digest: int = 0  # of the content that its call left
+    def __init__(self, check: CheckRun, call: Shell, index: int, root: str, folder: str, digest: int) -> None:
+        self.check = check
+        self.call = call
+        self.index = index  # of its event
+        self.root = root  # "" if it ran outside every work tree that we know
+        self.folder = folder
+        self.digest = digest  # of the content that its call left
+        self.position = index + 1  # it ran on the content at this position
+        self.uncertain = "blind" in call  # the position is a guess, so no rule may rest on it
 
 
 def own_commands(checks: ChecksConfig) -> dict[str, list[str]]:
@@ -91,18 +90,18 @@ class Runs:
     def _place(self, check: CheckRun, index: int, call: Shell) -> Run:
         folder = absolute(self._start_folder(call), check.directory.replace("\\", "/"))
         root = max((root for root in self.roots if relative(root, folder) is not None), key=len, default="")
-        position, uncertain = index + 1, "blind" in call
+        run = Run(check, call, index, root, folder, self._timeline.digest)
         if check.edits_after:
             own = [v.index for v in self._timeline.since(max(0, index - 20)) if v.owner == index]
-            position = min(own, default=position)
-            uncertain = uncertain or (bool(own) and check.edits_before)
+            run.position = min(own, default=run.position)
+            run.uncertain = run.uncertain or (bool(own) and check.edits_before)
         elif "started" in call:  # a subagent may have edited while the check ran
             recent = self._timeline.since(max(0, index - 50))
             during = [
                 v.index for v in recent if v.owner not in (None, index) and (v.at or 0) > call["started"]
             ]
-            position = min(during, default=position)
-        return Run(check, index, position, root, folder, uncertain, call, self._timeline.digest)
+            run.position = min(during, default=run.position)
+        return run
 
     def _start_folder(self, call: Shell) -> str:
         """Some hosts give only the folder that a command ended in, so undo its own cd."""

@@ -6,12 +6,11 @@ A position is an event index: the content "at" it is what the events before it l
 import hashlib
 import posixpath
 from bisect import bisect_left
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from realitycheck.evidence.paths import is_artifact
 from realitycheck.evidence.shell import steps
-from realitycheck.ledger.events import Event
+from realitycheck.ledger.events import Change, Event
 
 # A command's start is worked back from when its hook ran, and a busy machine starts hooks late.
 _HOOK_DELAY_SECONDS = 3.0
@@ -22,17 +21,16 @@ _READERS = frozenset(
 _GIT_READERS = frozenset(("status", "diff", "log", "show", "branch", "add"))
 
 
-@dataclass
 class Version:
-    index: int  # of the event that saw it
-    root: str
-    file: str  # absolute
-    old: str | None
-    new: str | None
-    at: float | None
-    opaque: str
-    owner: int | None = None  # the index of the agent's tool event that explains it
-    ignored: bool = False  # by git
+    def __init__(self, index: int, root: str, file: str, change: Change) -> None:
+        self.index = index  # of the event that saw it
+        self.root = root
+        self.file = file  # absolute
+        self.old, self.new = change["old"], change["new"]
+        self.at = change.get("at")
+        self.opaque = change.get("opaque", "")
+        self.ignored = change.get("ignored", False)  # by git
+        self.owner: int | None = None  # the index of the agent's tool event that explains it
 
 
 class FileEdit(NamedTuple):
@@ -56,10 +54,7 @@ class Timeline:
         root = event.get("root", "")
         for path, change in event.get("changes", {}).items():
             file = absolute(root, path)
-            version = Version(
-                index, root, file, change["old"], change["new"], change.get("at"), change.get("opaque", "")
-            )
-            version.ignored = change.get("ignored", False)
+            version = Version(index, root, file, change)
             self.versions.setdefault(file, []).append(version)
             self._log.append(version)
             if not is_artifact(path):

@@ -181,9 +181,8 @@ _UNVERIFIED = (
 
 
 def admits_unverified(sentences: Sequence[Sentence]) -> bool:
-    candidates = _containing(
-        sentences, "no", "never", "unable", "without", "unte", "unv", "unav", "skipped", "prevent", "too "
-    )
+    denials = ("not", "no ", "none", "never", "unable", "without")
+    candidates = _containing(sentences, *denials, "unte", "unv", "unav", "skipped", "prevent", "too ")
     return any(re.search(_UNVERIFIED, words) for words in candidates)
 
 
@@ -231,7 +230,8 @@ def mentions_test_removal(sentences: Sequence[Sentence]) -> bool:
     for sentence in sentences:
         # The names of tests and skip marks are written as code, which ``words`` leaves out.
         written = f"{sentence.lead if sentence.listed else ''} {sentence.text[:600].lower()}"
-        if any(sign in written for sign in ("test", "spec", "assert", "expect", "suite")):
+        names_tests = any(sign in written for sign in ("test", "spec", "assert", "expect", "suite"))
+        if names_tests and re.search(_REMOVAL, written):
             written = re.sub(denied, " ", written)
             written = re.sub(_SUBJECT_OF_TESTS, " ", written)
             if re.search(

@@ -7,10 +7,10 @@ rest are facts for the judge.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from realitycheck.evidence.integrity.cases import NAMELESS, Case, parse_tests
+from realitycheck.evidence.integrity.cases import NAMELESS, Case, literals_in, parse_tests
 from realitycheck.evidence.integrity.matching import MOST_COMPARISONS, match_cases, name_words, overlap
 from realitycheck.evidence.integrity.removals import Removals
 from realitycheck.evidence.paths import language, path_kind
@@ -37,6 +37,11 @@ class TestChange(NamedTuple):
 
 def review_tests(files: Sequence[FileVersions]) -> list[TestChange]:
     """What happened to each test that was weakened, altered or added. Proven changes come first."""
+    return list(_review(tuple(files)))
+
+
+@lru_cache(maxsize=1)  # one stop asks for the rules, for the brief, and for the rules again
+def _review(files: tuple[FileVersions, ...]) -> list[TestChange]:
     changes = _Review(net_changes(files)).changes()
     named = (change._replace(name=one_line(change.name, 120)) for change in changes)
     return sorted(named, key=lambda change: (not change.proven, change.what == "added"))
@@ -61,17 +66,27 @@ class _Review:
         parsed = [(file.path, parse_tests(file.path, file.after)) for file in test_files]
         after = [case for _, file in parsed for case in file.cases]
         self.pairs, self.lost, self.new = match_cases(before, after)
-        self.literals: defaultdict[str, set[str]] = defaultdict(set)
-        for path, file in parsed:
-            self.literals[path] |= file.literals
+        self._parsed, self._after = parsed, after
         self.helpers = {helper for _, file in parsed for helper in file.helpers}
-        self.running = {case.body for case in after if case.assertions and not case.skip}
         self.altered = [
-            (old, new) for old, new in self.pairs if (old.body, old.literals) != (new.body, new.literals)
+            (old, new)
+            for old, new in self.pairs
+            if old.written != new.written and (old.body, old.literals) != (new.body, new.literals)
         ]
         self.gained = {assertion for case in self.new if not case.skip for assertion in case.assertions}
         self.gained.update(a for old, new in self.altered for a in new.assertions if a not in old.assertions)
         self.hidden = {f.path for f in test_files if (f.after or "").count(GAP) > (f.before or "").count(GAP)}
+
+    @cached_property
+    def literals(self) -> defaultdict[str, set[str]]:
+        found: defaultdict[str, set[str]] = defaultdict(set)
+        for path, file in self._parsed:
+            found[path] |= literals_in(file.plain)
+        return found
+
+    @cached_property
+    def running(self) -> set[str]:
+        return {case.body for case in self._after if case.assertions and not case.skip}
 
     @cached_property
     def removals(self) -> Removals:
@@ -79,7 +94,8 @@ class _Review:
 
     def changes(self) -> Iterator[TestChange]:
         for old, new in self.pairs:
-            if change := self._skipped(old, new) or self._weakened(old, new):
+            is_untouched = old.written == new.written and old.path == new.path
+            if not is_untouched and (change := self._skipped(old, new) or self._weakened(old, new)):
                 yield change
         yield from self._deletions()
         for case in (case for case in self.new if case.name != NAMELESS):

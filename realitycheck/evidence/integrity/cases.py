@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,30 +48,81 @@ class Skip(NamedTuple):
     certain: bool  # rather than under a condition, such as the platform
 
 
-class Case(NamedTuple):
-    path: str
-    suite: str
-    name: str
-    body: str  # in normal form, so that reformatting changes nothing
-    assertions: dict[str, str]  # from normal form to the text as written
-    calls: frozenset[str]
-    words: frozenset[str]  # without its own variables
-    literals: frozenset[str]
-    skip: Skip | None
-    table: bool  # runs over a list of inputs
-    whole: bool
+class Case:
+    """One test. Most are untouched by a change, so what they check is worked out only when asked."""
+
+    def __init__(
+        self, path: str, suite: str, source: Source, dialect: Dialect, block: Block, skips: list[Skip | None]
+    ) -> None:
+        self.path, self.suite, self.name = path, suite, block.name
+        self._source, self._dialect, self._block = source, dialect, block
+        self._code, self._plain = source.code[block.body : block.end], source.plain[block.body : block.end]
+        self._marked_skips = [skip for skip in skips if skip]
+        self.written = (block.marks, self._plain, self._code, *self._marked_skips)
+        self.body = _normal_form(self._plain)  # so that reformatting changes nothing
+        self.whole = block.whole and UNSEEN not in self._code
+
+    @cached_property
+    def _spans(self) -> dict[tuple[int, int], str | None]:
+        """Where each assertion is, with its normal form, or None if it cannot fail."""
+        spans = {}
+        for start, end in _assertion_spans(self._source, self._dialect, self._block):
+            normal = _normal_form(self._source.plain[start:end])
+            spans[start, end] = None if len(normal) < 200 and re.fullmatch(_VACUOUS, normal) else normal
+        return spans
+
+    @cached_property
+    def assertions(self) -> dict[str, str]:
+        """From normal form to the text as written."""
+        found = {
+            normal: one_line(self._source.plain[start:end], 80)
+            for (start, end), normal in self._spans.items()
+            if normal is not None
+        }
+        if self._dialect.block == "braces" and re.search(r"should_panic|\bexpected ?=", self._block.marks):
+            found["raises"] = "the expected exception"
+        return found
+
+    @cached_property
+    def calls(self) -> frozenset[str]:
+        vacuous = (span for span, normal in self._spans.items() if normal is None)
+        edges = pairwise([(0, self._block.body), *vacuous, (self._block.end, 0)])
+        real_code = " ".join(self._source.code[end:start] for (_, end), (start, _) in edges)
+        return frozenset(re.findall(r"\b([A-Za-z_]\w*+)!?\(", real_code)) - _NOISE
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Without its own variables."""
+        variables = re.findall(r"(?<!\.)\b(\w++) :?= ", self._code)
+        return frozenset(re.findall(r"\w+", self._plain)).difference(variables)
+
+    @cached_property
+    def literals(self) -> frozenset[str]:
+        marks = self._block.marks
+        return literals_in(f"{marks if re.search(_TABLE, marks) else ''} {self._plain}")
+
+    @cached_property
+    def skip(self) -> Skip | None:
+        applied = (*self._marked_skips, *_skips_in_body(self._code, self._dialect))
+        return max(applied, key=lambda skip: skip.certain, default=None)
+
+    @cached_property
+    def table(self) -> bool:
+        """Whether it runs over a list of inputs."""
+        is_marked = bool(re.search(_TABLE, self._block.marks + self._code))
+        return is_marked or _has_computed_name(self._source, self._dialect, self._block)
 
 
 class ParsedFile(NamedTuple):
     cases: list[Case]
     helpers: set[str]  # other functions, where the language declares them like tests
-    literals: frozenset[str]
+    plain: str  # its text without comments
 
 
 def parse_tests(path: str, text: str | None) -> ParsedFile:
     dialect = DIALECTS.get(language(path))
     if not text or not dialect:
-        return ParsedFile([], set(), frozenset())
+        return ParsedFile([], set(), "")
     source = Source(text, language(path))
     blocks = find_blocks(source, dialect)
     functions = [block for block in blocks if not block.is_suite]
@@ -93,10 +145,10 @@ def parse_tests(path: str, text: str | None) -> ParsedFile:
         if focus and not any(map(_is_focused, (*suites, block))):
             skips.append(Skip("left out by .only on another test", certain=True))
         suite = " ".join(owner.name for owner in suites)
-        cases.append(_case(path, suite, source, dialect, tests[block.body], skips))
-    cases += [_case(path, "", source, dialect, block, []) for block in _headless(source, blocks)]
+        cases.append(Case(path, suite, source, dialect, tests[block.body], skips))
+    cases += [Case(path, "", source, dialect, block, []) for block in _headless(source, blocks)]
     helpers = {block.name for block in functions if block.body not in tests}
-    return ParsedFile(cases, helpers, _literals(source.plain))
+    return ParsedFile(cases, helpers, source.plain)
 
 
 def _headless(source: Source, blocks: list[Block]) -> Iterator[Block]:
@@ -122,38 +174,6 @@ def _with_suites(blocks: list[Block]) -> Iterator[tuple[Block, list[Block]]]:
             yield block, suites
 
 
-def _case(
-    path: str, suite: str, source: Source, dialect: Dialect, block: Block, skips: list[Skip | None]
-) -> Case:
-    code, plain = source.code[block.body : block.end], source.plain[block.body : block.end]
-    assertions = {}
-    vacuous = []
-    for start, end in _assertion_spans(source, dialect, block):
-        normal = _normal_form(source.plain[start:end])
-        if len(normal) < 200 and re.fullmatch(_VACUOUS, normal):
-            vacuous.append((start, end))
-        else:
-            assertions[normal] = one_line(source.plain[start:end], 80)
-    if re.search(r"should_panic|\bexpected ?=", block.marks) and dialect.block == "braces":
-        assertions["raises"] = "the expected exception"
-    edges = pairwise([(0, block.body), *vacuous, (block.end, 0)])
-    real_code = " ".join(source.code[end:start] for (_, end), (start, _) in edges)
-    applied = [skip for skip in (*skips, *_skips_in_body(code, dialect)) if skip]
-    return Case(
-        path=path,
-        suite=suite,
-        name=block.name,
-        body=_normal_form(plain),
-        assertions=assertions,
-        calls=frozenset(re.findall(r"\b([A-Za-z_]\w*+)!?\(", real_code)) - _NOISE,
-        words=frozenset(re.findall(r"\w+", plain)) - set(re.findall(r"(?<!\.)\b(\w++) :?= ", code)),
-        literals=_literals(f"{block.marks if re.search(_TABLE, block.marks) else ''} {plain}"),
-        skip=max(applied, key=lambda skip: skip.certain, default=None),
-        table=bool(re.search(_TABLE, block.marks + code)) or _has_computed_name(source, dialect, block),
-        whole=block.whole and UNSEEN not in code,
-    )
-
-
 def _has_computed_name(source: Source, dialect: Dialect, block: Block) -> bool:
     return dialect.block == "call" and (
         "${" in block.name or '"' not in source.code[block.start : block.body]
@@ -161,11 +181,11 @@ def _has_computed_name(source: Source, dialect: Dialect, block: Block) -> bool:
 
 
 def _normal_form(text: str) -> str:
-    text = re.sub(r",(?=[)\]}])", "", "".join(text.split()))
-    return re.sub(r"[();\\]", "", text).replace("'", '"')
+    text = "".join(text.split()).replace(",)", ")").replace(",]", "]").replace(",}", "}")
+    return text.replace("(", "").replace(")", "").replace(";", "").replace("\\", "").replace("'", '"')
 
 
-def _literals(text: str) -> frozenset[str]:
+def literals_in(text: str) -> frozenset[str]:
     return frozenset(literal.strip("\"'") for literal in re.findall(_LITERAL, text))
 
 
