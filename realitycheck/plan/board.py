@@ -142,7 +142,8 @@ def _is_outside(board: Board, version: Version) -> bool:
 def _strays(board: Board, evidence: Evidence, outside: list[Version]) -> list[Stray]:
     """One that was undone, or that a task was widened to take in, is a stray no more."""
     widened = [path for task in board.tasks.values() for path in task.widened]
-    has_hooks = any(event["kind"] in ("prompt", "shell", "edit") for event in evidence.events)
+    # An agent without hooks takes the latest session, which hooks may have recorded earlier.
+    has_hooks = any(e["kind"] in ("prompt", "shell", "edit") for e in evidence.events[board.proposed_at :])
     strays, first = {}, dict[str, int]()
     for version in outside:
         path = board.path_of(version.file) or ""

@@ -131,6 +131,13 @@ def test_what_looks_like_build_output_counts_if_the_task_means_it(owns, path, by
     assert board_of(evidence(events)).tasks["a"].stale == stale
 
 
+def test_a_change_that_no_hook_explains_is_a_stray_only_where_no_hook_watches():
+    look = {"kind": "look", "root": "/p", "changes": edit("x.py", "1", "2")["changes"]}
+    running = done("./v.sh")[:-1]
+    assert [stray.path for stray in board_of(evidence([shell("ls"), *running, look])).strays] == ["x.py"]
+    assert board_of(evidence([*running, shell("ls"), look])).strays == []
+
+
 def test_a_run_before_the_task_is_done_does_not_count():
     *running, handed_over = done("./v.sh")
     assert board_of(evidence([*running, shell("./v.sh"), handed_over])).tasks["a"].state == "done"
