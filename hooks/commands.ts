@@ -13,6 +13,6 @@ export const COMMANDS = [
   {
     "name": "realitycheck",
     "description": "Show the gate's status, pause or resume it, drop a directive or approve a plan",
-    "argumentHint": "[status | pause | resume | drop N | plan | approve | abandon]"
+    "argumentHint": "[status | pause | resume | drop N | plan | approve | abandon | adopt]"
   }
 ]

@@ -52,7 +52,8 @@ export const register: Register = on => {
       return {}
     }
     // The terminal draws an answer as Markdown, which would turn __init__.py into a bold "init".
-    return { text: isShown ? text.replace(/[\\`*_~[\]<>#|]/g, '\\$&') : text, isTextDisplayOnly: true }
+    const escaped = text.replace(/[\\`*_~[\]<>#|]/g, '\\$&').replace(/&(?=(amp|lt|gt|quot);)/g, '&amp;')
+    return { text: isShown ? escaped : text, isTextDisplayOnly: true }
   })
 
   on('turn.start', (_, e, next) => {

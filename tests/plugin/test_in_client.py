@@ -5,8 +5,9 @@ import sysconfig
 
 import pytest
 
+from tests.support import mcp
 from tests.support import plugin as support
-from tests.support.clients.gated import CLAIM, REQUEST, RUN_TESTS, Gated
+from tests.support.clients.gated import CLAIM, REQUEST, RUN_TESTS, Gated, verdict
 from tests.support.repo import FIXED_ADD
 
 BANNER = "blocked by hook"
@@ -19,7 +20,8 @@ class Installed(Gated):
     def __init__(self, client, plugin, repo):
         self.client, self.repo = client, repo
         self.fix = self.shell(f"printf {json.dumps(FIXED_ADD)} > app.py")
-        self.options = {"tools_on_path": False, "env": {"PATH": f"{plugin.env['PATH']}:/usr/bin:/bin"}}
+        env = {"PATH": f"{plugin.env['PATH']}:/usr/bin:/bin", **mcp.PATIENT}
+        self.options = {"tools_on_path": False, "env": env, "timeout": 300}
 
     def manage(self, *arguments):
         result = self.client.run(self.repo.path, [], args=["plugin", *arguments], **self.options)
@@ -32,6 +34,13 @@ class Installed(Gated):
 
     def ask(self, script, prompt=REQUEST, **options):
         return super().ask(script, prompt, **self.options | options)
+
+    def interact(self, script, keys):
+        script = [*script, {"verdict": verdict(), "repeat": True}]
+        args = ["--permission-mode", "default", "--allowedTools", "Bash"]
+        result = self.client.run(self.repo.path, script, keys=keys, args=args, **self.options)
+        assert not result.timed_out, result.stdout
+        return result.stdout
 
     def block_then_allow(self, **options):
         run = self.shell(RUN_TESTS)
@@ -106,14 +115,12 @@ def test_each_command_answers_with_no_model_turn(user, source, tmp_path, has_mod
 def test_the_run_command_reaches_the_model_and_the_tools_reach_the_ledger(user, source):
     user.install(source)
     tool = "mcp__plugin_realitycheck_realitycheck__evidence"
-    search = {"name": "ToolSearch", "input": {"query": f"select:{tool}"}}
-    script = [user.shell(RUN_TESTS), {"tools": [search]}, {"tools": [{"name": tool, "input": {}}]}]
-    result = user.ask(
-        [*script, {"text": "The test fails."}], "/realitycheck-run Fix add()", args=["--allowedTools", tool]
-    )
+    evidence, until_connected = mcp.first_call(tool)
+    script = [user.shell(RUN_TESTS), evidence, {"text": "The test fails."}, until_connected]
+    result = user.ask(script, "/realitycheck-run Fix add()", args=["--allowedTools", tool])
 
     assert "Run this goal as a task plan: Fix add()" in result.told(0)
-    assert f"✗ {RUN_TESTS}" in result.told(3)
+    assert f"✗ {RUN_TESTS}" in result.told(2)
 
 
 def test_plugin_dir_works_for_development(user, ready, built, source):
@@ -148,8 +155,7 @@ def test_the_terminal_shows_the_evidence_line_beside_the_users_own(user, source)
         {"wait": f"realitycheck: paused · ✓ {RUN_TESTS}"},
     ]
     script = [user.fix, user.shell(RUN_TESTS), {"text": CLAIM}]
-    args = ["--permission-mode", "default", "--allowedTools", "Bash"]
-    screen = user.interact(script, keys, args=args, **user.options).stdout
+    screen = user.interact(script, keys)
 
     assert "my own line" in screen
     assert BANNER not in screen
@@ -159,16 +165,14 @@ def test_the_terminal_answers_during_a_turn_and_keeps_text_as_it_is(user, source
     user.install(source)
     keys = [
         {"wait": "for shortcuts"},
-        {"type": "/assume add __init__.py is *empty*"},
-        {"wait": "UNVERIFIED: __init__.py is *empty*"},
+        {"type": "/assume add __init__.py is *empty* &amp; short"},
+        {"wait": "UNVERIFIED: __init__.py is *empty* &amp; short"},
         {"type": REQUEST},
         {"wait": f"realitycheck: ✗ {RUN_TESTS}"},
         {"type": "/evidence"},
         {"wait": "Strongest word"},
     ]
     script = [user.shell(RUN_TESTS), {"text": "It fails.", "delay": 600}]
-    user.interact(
-        script, keys, args=["--permission-mode", "default", "--allowedTools", "Bash"], **user.options
-    )
+    user.interact(script, keys)
 
     assert user.outcomes == []

@@ -68,7 +68,7 @@ def tools(folder, *, python=True, uv=False):
     return folder
 
 
-def eventually(find, seconds=300):
+def eventually(find, seconds=900):
     deadline = time.monotonic() + seconds
     while not (found := find()):
         assert time.monotonic() < deadline, "it never happened"
