@@ -8,6 +8,8 @@ from tests.support.clients.gated import CLAIM, REQUEST, RUN_TESTS, GateContract,
 PATCH = "*** Begin Patch\n*** Update File: app.py\n@@\n-    return a - b\n+    return a + b\n*** End Patch\n"
 FIX = {"name": "apply_patch", "input": PATCH}
 READY = {"wait": "GPT-5.5 default", "sleep": 2}
+# A scripted model answers before the server is up, unless Codex is told to wait for it.
+WITH_SERVER = [f"-cmcp_servers.realitycheck.{key}" for key in ("required=true", "startup_timeout_sec=120")]
 POLL = {
     "capture": {"ID": r"session ID (\d+)"},
     "tools": [
@@ -99,7 +101,8 @@ def test_a_subagents_commands_count_and_its_prompt_does_not(gated):
 
 def test_the_mcp_tool_reports_this_sessions_evidence(gated):
     call = {"name": "evidence", "namespace": "mcp__realitycheck", "input": {}}
-    result = gated.ask([gated.fix, gated.shell(RUN_TESTS), {"tools": [call]}, {"text": CLAIM}])
+    script = [gated.fix, gated.shell(RUN_TESTS), {"tools": [call]}, {"text": CLAIM}]
+    result = gated.ask(script, args=WITH_SERVER)
 
     assert "tested" in result.told(3)
     assert RUN_TESTS in result.told(3)
@@ -149,8 +152,9 @@ def test_in_the_sandbox_reports_are_true_and_a_write_says_what_to_do(gated):
         gated.shell("realitycheck assume add 'add() takes numbers'"),
         {"text": "Done."},
     ]
-    result = gated.ask(script)
+    result = gated.ask(script, args=WITH_SERVER)
 
+    assert "tested" in result.told(3)
     assert REQUEST in result.told(4) and '"tested"' in result.told(4)
     assert "stale" in result.told(5)
     assert "Use realitycheck's MCP tools" in result.told(6)

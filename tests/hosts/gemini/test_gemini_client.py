@@ -118,3 +118,16 @@ def test_plan_feedback_and_the_approved_plan_are_directives(gated):
 
     words = [(event["origin"], event["text"]) for event in gated.events("prompt")]
     assert words == [("typed", REQUEST), ("plan_feedback", "Shorter"), ("plan", plan)]
+
+
+def test_a_subagents_commands_count_and_its_prompt_does_not(gated):
+    spawn = {"name": "invoke_agent", "input": {"agent_name": "generalist", "prompt": "Child: run them"}}
+    gated.ask([{"tools": [spawn]}, {"first": "Child:", **gated.shell(RUN_TESTS)}])
+
+    assert [event["text"] for event in gated.events("prompt")] == [REQUEST]
+    assert [run["exit_code"] for run in gated.events("shell")] == [1]
+
+
+def test_evidence_is_answered_without_the_model(gated):
+    keys = [READY, {"type": "/evidence"}, {"wait": "No check has run."}]
+    assert gated.interact([], keys).agent_requests == []

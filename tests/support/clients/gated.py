@@ -53,7 +53,7 @@ class Gated:
         return result
 
     def interact(self, script, keys, **options):
-        result = self.client.run(self.repo.path, _judged(script), keys=keys, timeout=90, **options)
+        result = self.client.run(self.repo.path, _judged(script), keys=keys, timeout=240, **options)
         assert not result.timed_out, result.stdout
         return result
 
