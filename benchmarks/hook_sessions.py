@@ -9,7 +9,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stdout
 from pathlib import Path
 
 from realitycheck.commands.hook import answer_stdin
@@ -76,6 +76,22 @@ def restore_repository(root):
     git(root, "clean", "-fdq")
     time.sleep(1.1)
     git(root, "status", "--porcelain")
+
+
+@contextmanager
+def bulk_overlooked(root):
+    """Spares git the files that never change, so that a long session is recorded quickly."""
+    names = subprocess.check_output(["git", "-C", root, "ls-files", "-z", "lib"])
+
+    def mark(flag, excluded):
+        subprocess.run(["git", "-C", root, "update-index", flag, "-z", "--stdin"], input=names, check=True)
+        (root / ".git/info/exclude").write_text(excluded)
+
+    mark("--assume-unchanged", "/lib/\n")
+    try:
+        yield
+    finally:
+        mark("--no-assume-unchanged", "")
 
 
 class Agent:

@@ -89,14 +89,18 @@ class Bench:
         agent.record(agent.work(30))
         return agent
 
-    def long(self, calls, earlier=0, purpose="stop"):
-        agent = Agent(self._repository(f"{purpose}-{calls}", SIZES["10k"]))
+    def long(self, calls, earlier=0):
+        agent = Agent(self._repository(f"stop-{calls}", SIZES["10k"]))
         ledger, saved = agent.root / ".git/realitycheck", agent.root.with_suffix(".ledger")
         if not saved.exists():
             made.restore_repository(agent.root)
-            agent.record(agent.work(calls))
+            with made.bulk_overlooked(agent.root):
+                agent.record(agent.work(calls))
             made.add_earlier_sessions(agent.root, earlier)
             shutil.copytree(ledger, saved)
+        edited, original = agent.root / "src/orders_0.py", agent.root.with_suffix(".py")
+        shutil.copy(*((original, edited) if original.exists() else (edited, original)))  # the edit row's file
+        restore_ledger(agent)
         return agent
 
     def untouched(self):
@@ -109,7 +113,7 @@ class Bench:
         return agent
 
 
-def first_stop(agent, _, environment=None):
+def restore_ledger(agent, environment=None):
     ledger = agent.root / ".git/realitycheck"
     shutil.rmtree(ledger)
     shutil.copytree(agent.root.with_suffix(".ledger"), ledger)
@@ -117,6 +121,10 @@ def first_stop(agent, _, environment=None):
     for file in ledger.iterdir():  # or the hook would pay for writing the copy out
         with file.open("rb") as copy:
             os.fsync(copy)
+
+
+def first_stop(agent, _, environment=None):
+    restore_ledger(agent, environment)
     return agent.stop()
 
 
@@ -156,7 +164,7 @@ def rows(bench):
         what = f"Stop, {calls:,} calls, 10k files" + (f", {earlier:,} earlier sessions" if earlier else "")
         yield Row(f"stop-{calls}", f"{what}, judge off", target, long, first_stop, reply="backend is")
         yield Row(f"stop-{calls}-brief", f"{what}, instant judge", target, long, judged_stop, **judged)
-    crowded = functools.partial(bench.long, 3_000, 1_000, "events")
+    crowded = functools.partial(bench.long, 3_000, 1_000)
     for name in ("prompt", "shell", "edit"):
         what = f"{events[name][0]}, 3,000 calls, 10k files, 1,000 earlier sessions"
         yield Row(f"{name}-3000", what, 1.5, crowded, events[name][1], has_peak_target=True)
