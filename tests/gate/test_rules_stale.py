@@ -206,3 +206,26 @@ def test_a_pass_in_one_work_tree_says_nothing_of_another(agent, repo, tmp_path):
     assert sent_back(agent, CLAIM)[0] == ["unproven_check"]
     agent.run(RUN_TESTS)
     assert let_through(agent, CLAIM)
+
+
+def test_edits_in_both_work_trees_and_a_pass_in_the_first(agent, repo, tmp_path):
+    repo.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    fix_and_test(agent)
+    agent.cwd = (tmp_path / "linked").resolve()
+    agent.run("git status")
+    agent.write("app.py", EDITED)
+    rules, reason = sent_back(agent, CLAIM)
+    assert rules == ["unproven_check"]
+    assert "linked/app.py" in reason
+    agent.run(RUN_TESTS)
+    assert let_through(agent, CLAIM)
+
+
+def test_an_experiment_in_a_work_tree_that_the_agent_has_left(agent, repo, tmp_path):
+    repo.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    fix_and_test(agent)
+    agent.cwd = (tmp_path / "linked").resolve()
+    agent.run("git status")
+    agent.write("app.py", EDITED)
+    agent.cwd = repo.path
+    assert let_through(agent, CLAIM)

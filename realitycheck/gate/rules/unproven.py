@@ -47,6 +47,7 @@ def _gap(evidence: Evidence, claim: Claim, runs: list[Run], code: list[Version])
             return None
         return f"no {noun} run is on record in this session", f"Run the project's {noun} command"
     if passes := [run for run in runs if run.check.outcome == "pass"]:
+        code = _after_moving(evidence, passes[-1], code) or code
         if claim.scoped or not code or not all(_is_elsewhere(run, v) for run in runs for v in code):
             return None
         names = listing([evidence.name(version.file) for version in code])
@@ -64,6 +65,12 @@ def _gap(evidence: Evidence, claim: Claim, runs: list[Run], code: list[Version])
         "hidden": "Run {} to its end with nothing hiding its exit status",
     }.get(last.check.why_unknown, "Get {} to run")
     return f"{command_of(last)} {describe_result(last)}", step.format(command_of(last))
+
+
+def _after_moving(evidence: Evidence, run: Run, code: list[Version]) -> list[Version]:
+    """Edits made since the run in another work tree, where the agent now is. The claim is about these."""
+    here = evidence.stops[-1].get("root") if evidence.stops else None
+    return [version for version in code if version.root == here != run.root and version.index > run.index]
 
 
 def _is_elsewhere(run: Run, version: Version) -> bool:
