@@ -26,7 +26,7 @@ from realitycheck.evidence.shell.model import (
 )
 from realitycheck.evidence.shell.operands import apply_redirect, exit_status, inline_script
 from realitycheck.evidence.shell.state import Shell, join
-from realitycheck.evidence.shell.syntax import Command, Pipeline, source_of
+from realitycheck.evidence.shell.syntax import Command, Pipeline, TooLarge, source_of
 from realitycheck.evidence.shell.words import Expander
 
 if TYPE_CHECKING:
@@ -39,10 +39,6 @@ _SHELLS = ("bash", "sh", "zsh", "dash", "ksh", "ash")
 _CANNOT_FAIL = ("true", ":", "echo", "printf", "set")
 
 
-class _TooLarge(Exception):
-    pass
-
-
 def steps(command: str) -> Sequence[Step]:
     """The simple commands of ``command``, in the order in which they would start."""
     return read_script(command).steps
@@ -53,8 +49,8 @@ def read_script(command: str) -> Script:
     walk, shell = _Walk(), Shell()
     try:
         status = walk.source(command.replace("\r\n", "\n"), shell, 0).merge(shell.exits)
-    except (_TooLarge, RecursionError):
-        status, walk.understood = NEVER, False
+    except (TooLarge, RecursionError):
+        return Script((), ANYTHING, understood=False)  # the steps so far would tell half a story
     return Script(tuple(walk.steps), status if walk.understood else ANYTHING, walk.understood)
 
 
@@ -70,7 +66,7 @@ class _Walk:
         outer = shell.heredocs
         text, shell.heredocs = heredocs.lift(text)
         if len(text) > LONGEST_COMMAND:
-            raise _TooLarge
+            raise TooLarge
         root = syntax.parse(text)
         self.understood &= not root.has_error
         status = self._block(root.children, shell, facts)
@@ -120,7 +116,7 @@ class _Walk:
         return Status(status.if_nonzero, status.if_zero) if pipeline.negated else status
 
     def _piped(self, pipeline: Pipeline, shell: Shell, facts: Facts) -> list[Status]:
-        parts, first = [], len(self.steps)
+        parts, stages = [], []
         for position, command in enumerate(pipeline.commands):
             child, start = shell.fork(), len(self.steps)
             if command is not pipeline.commands[-1]:
@@ -128,16 +124,20 @@ class _Walk:
             if position in pipeline.with_stderr:
                 child.streams.stderr = PIPED
             parts.append(self._command(command, child, facts).merge(child.exits))
-            for index in range(first, start) if len(self.steps) > start else ():
+            if len(self.steps) > start:
+                stages.append(range(start, len(self.steps)))
+        readers = tuple(stage[-1] for stage in stages)
+        for following, stage in enumerate(stages[:-1], 1):
+            for index in stage:
                 step = self.steps[index]
                 if PIPED in (step.stdout, step.stderr):
-                    self.steps[index] = step._replace(piped_to=(*step.piped_to, len(self.steps) - 1))
+                    self.steps[index] = step._replace(piped_to=step.piped_to + readers[following:])
         return parts
 
     def _command(self, command: Command, shell: Shell, facts: Facts) -> Status:
         self._budget -= 1
         if self._budget < 0:
-            raise _TooLarge
+            raise TooLarge
         node, outer = command.node, shell.streams
         shell.streams = copy.copy(outer)
         own = [child for child in node.children if child.type == "file_redirect"]

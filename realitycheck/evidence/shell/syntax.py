@@ -20,6 +20,17 @@ _COMMANDS = {
     *("if_statement", "case_statement", "while_statement", "for_statement", "c_style_for_statement"),
 }
 
+# The grammar takes quadratic time on some faulty text. These bound its work by counting, not by a clock,
+# so that a replay reads a command as the live gate did.
+_ALWAYS_QUICK_BYTES = 1_000
+_MOST_BARS = 2_000
+_MOST_READS = 10_000  # the longest sound command takes a few hundred
+_BYTES_A_READ = 256
+
+
+class TooLarge(Exception):
+    """The command is past a limit, and is not read."""
+
 
 class Command(NamedTuple):
     node: Node
@@ -47,7 +58,23 @@ def _parser() -> Parser:
 
 
 def parse(source: str) -> Node:
-    return _parser().parse(source.encode("utf-8", "replace")).root_node
+    data = source.encode("utf-8", "replace")
+    if len(data) > _ALWAYS_QUICK_BYTES and (data.count(b"|") > _MOST_BARS or _rescans_too_much(data)):
+        raise TooLarge
+    return _parser().parse(data).root_node
+
+
+def _rescans_too_much(data: bytes) -> bool:
+    """A trial parse, whose input ends once the lexer has asked for too much of it."""
+    reads = 0
+
+    def read(offset: int, _: object) -> bytes:
+        nonlocal reads
+        reads += 1
+        return data[offset : offset + _BYTES_A_READ] if reads <= _MOST_READS else b""
+
+    _parser().parse(read)
+    return reads > _MOST_READS
 
 
 def source_of(node: Node | None) -> str:

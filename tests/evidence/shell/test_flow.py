@@ -145,13 +145,27 @@ def test_knows_when_status_zero_proves_a_step(command, trusted):
         "x; " * 5_000,
         "x " + "y" * 100_000,
         "for a in 1 2 3 4 5 6 7 8 9; do " * 9 + "x" + "; done" * 9,
+        "c8" + "_@" * 8_000 + "clang",
+        "x; " + ")" * 8_000,
+        "x|" * 8_000 + "\n(",
+        "x | " * 1_000 + "x",
     ],
-    ids=["deep", "many", "long", "multiplying"],
+    ids=["deep", "many", "long", "multiplying", "rescanned", "unopened", "broken pipeline", "long pipeline"],
 )
-def test_a_command_past_the_limits_is_not_trusted(command):
-    script = read_script(command)
+def test_a_command_past_the_limits_is_not_read(command):
+    script = read_script(f"pytest && {command}")
     assert not script.understood
+    assert not script.steps
     assert not script.vouches_for(0)
+
+
+def test_the_longest_sound_command_is_read():
+    assert read_script("pytest " + "tests/é.py " * 4_500).vouches_for(0)
+
+
+def test_output_passes_through_every_later_stage():
+    steps = read_script("{ a | b; c > log; } | X=1 | d | e").steps
+    assert [step.piped_to for step in steps] == [(1, 3, 4), (3, 4), (), (4,), ()]
 
 
 def test_a_long_heredoc_is_not_held_against_the_limit():
