@@ -12,8 +12,8 @@ from realitycheck.ledger.events import Finding
 from realitycheck.text import one_line
 
 RULE = "unmet_requirement"
-BARS = {"lenient": 0.95, "balanced": 0.85, "strict": 0.7}
-"""The confidence at which an unmet requirement blocks."""
+BARS = {"lenient": 0.95, "balanced": 0.89, "strict": 0.7}
+"""The confidence at which an unmet requirement blocks. docs/accuracy.md says how these were set."""
 
 _WORTH_A_NOTE = 0.2
 _MOST_FINDINGS = 5
