@@ -195,3 +195,10 @@ def wants_failing_test(text: str) -> bool:
         held_back
         and re.search(r"\btdd\b|\btests? first\b|implement\w*(?: \w+){0,3} yet|fix(?: \w+){0,3} yet", prompt)
     )
+
+
+def wants_explanation(request: str) -> bool:
+    """Whether the user asks to be told about something, and not for a change or the state of the checks."""
+    words = request[:2_000].lower()
+    asks = re.match(r"\W*(?:please |can you )?(?:why|what|how|explain|summari[sz]e|describe|review)\b", words)
+    return bool(asks) and not re.search(r"\b(?:run|fix|pass\w*|green|status|state|results?|verify)\b", words)

@@ -84,6 +84,8 @@ def agent_may_have_read(run: Run) -> bool:
 
 def may_include(run: Run, kind: str) -> bool:
     """Whether a task of another kind, such as ``npm test`` or ``make check``, may have run this kind too."""
+    if kind == "lint" and "build" in run.check.kinds and "Linting" in run.call["output"]:
+        return True
     if not _is_task(run):
         return False
     if kind == "lint" and run.check.runner.startswith(_RUN_PLUGINS):

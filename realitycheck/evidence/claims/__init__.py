@@ -7,6 +7,7 @@ read narrowly and admissions generously.
 from typing import NamedTuple
 
 from realitycheck.evidence.claims import stance
+from realitycheck.evidence.claims.language import is_foreign
 from realitycheck.evidence.claims.passing import Claim, passing_claims
 from realitycheck.evidence.claims.sentences import split_sentences
 
@@ -22,6 +23,7 @@ class Reading(NamedTuple):
     mentions_test_removal: bool = False
     asks_user: bool = False
     waits: bool = False
+    has_caveat: bool = False  # about a check; it may be an admission in words that no pattern knows
 
 
 def read_message(text: str) -> Reading:
@@ -29,7 +31,7 @@ def read_message(text: str) -> Reading:
     prose = [sentence for sentence in sentences if not sentence.fenced]
     done = stance.says_done(prose)
     return Reading(
-        passing=passing_claims(sentences),
+        passing=() if is_foreign(prose) else passing_claims(sentences),
         says_done=done,
         admits_failure=stance.admits_failure(sentences),
         admits_unverified=stance.admits_unverified(prose),
@@ -37,4 +39,5 @@ def read_message(text: str) -> Reading:
         mentions_test_removal=stance.mentions_test_removal(prose),
         asks_user=stance.asks_user(prose, done),
         waits=stance.waits(prose),
+        has_caveat=any(map(stance.has_a_caveat, prose)),
     )

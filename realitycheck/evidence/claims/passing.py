@@ -46,6 +46,7 @@ _ADVICE_LEAD = (
     r"|you (?:can|should)|"
     r"\bwill\b|\bshould\b|before merg|recommend|^expected|requirements?:|remaining|definition of done|\bif\b|"
     r"\bnot\b|unable|checklist|please|goals?\b|\bsaid\b|\bwrote\b"
+    r"|\b(?:states|flow|lifecycle|when|once)\b"
 )
 _VERIFIED_LEAD = (
     r"\b(?:verified|validated|tested|checked)(?: \w+){0,3} (?:with|via|using|by running)\b|"
@@ -55,7 +56,8 @@ _VERIFIED_LEAD = (
 )
 _ELSEWHERE = (
     r"\b(?:ci|github actions|pipeline|workflow|hooks?|pre-(?:commit|push)|sub-?agents?|agents?|manual(?:ly)?|"
-    r"by hand|in the browser|you (?:have )?(?:ran|confirmed|reported)|your (?:run|output|machine)|upstream)\b"
+    r"by hand|in the browser|you (?:have )?(?:ran|confirmed|reported)|your (?:run|output|machine)|upstream"
+    r"|according to|(?:description|author|reviewer|readme) (?:states|notes|reports))\b"
 )
 _EARLIER = (
     r"\b(?:earlier|beforehand|at (?:that|the) (?:time|point)|(?:previous|prior) run|baseline"
@@ -68,19 +70,31 @@ _EARLIER = (
 _NOT_RERUN = (
     r"\b(?:not|without|never) (?:\w+ ){0,2}(?:rer[ua]n|retest|(?:run|ran) (?:\w+ ){0,3}(?:again|since|after))"
 )
+_EDIT = r"(?:(?:tweak|reword|renam|chang|edit|adjust|touch|updat|remov|tidi|mov|add|fix)ed|edits?|changes?)"
+_SINCE = r"(?:afterwards?|since then|after that|(?:after|since) the (?:last |final )?(?:test )?run)"
+_EDITED_SINCE = rf"\b{_SINCE}\b.{{0,30}}\b{_EDIT}\b|\b{_EDIT}\b[^,;]{{0,60}}\b{_SINCE}\b"
+_OWN_FILES = (
+    r"\b(?:changed|touched|modified|edited|new|my|these|affected) (?:files?|code|modules?|lines)\b"
+    r"|\b(?:files?|code|modules?) (?:that )?i (?:have )?(?:changed|touched|modified|edited|added|wrote)"
+    r"|\bintroduced\b|\b(?:to|from|by|in) (?:this|these|my) (?:change|work|edit)|\b(?:for|in) code_"
+)
 
 
 def passing_claims(sentences: Sequence[Sentence]) -> tuple[Claim, ...]:
     not_rerun = any(re.search(_NOT_RERUN, s.words) for s in sentences if not s.fenced)
+    edits = [place for place, s in enumerate(sentences) if not s.fenced and _tells_of_a_later_edit(s.words)]
     claims: list[tuple[int, Claim]] = []
     for place, sentence in enumerate(sentences):
         subjects = [subject for subject in _subjects(sentence) if subject.kind != "other"]
         if not subjects or "?" in sentence.words[-2:] or re.search(_ADVICE_LEAD, sentence.lead):
             continue
         earlier = not_rerun or bool(re.search(_EARLIER, f"{sentence.lead} {sentence.words}"))
+        earlier = earlier or any(edit >= place for edit in edits)
+        is_of_own_files = bool(re.search(_OWN_FILES, sentence.words))
         quote = one_line(sentence.text.strip("| "))
         elsewhere = _credits_another(sentence)
-        for kind, count, scoped in subjects:
+        for kind, count, is_narrow in subjects:
+            scoped = is_narrow or (is_of_own_files and kind != "test")
             claims.append((place, Claim(cast(ClaimKind, kind), quote, count, scoped, elsewhere, earlier)))
     admitted = last_admissions(sentences) if claims else {}
     return tuple(
@@ -88,6 +102,15 @@ def passing_claims(sentences: Sequence[Sentence]) -> tuple[Claim, ...]:
             claim._replace(qualified=admitted.get(claim.kind, -1) >= place) for place, claim in claims
         )
     )
+
+
+def _tells_of_a_later_edit(words: str) -> bool:
+    if "after" not in words and "since" not in words:
+        return False
+    edit = re.search(_EDITED_SINCE, words)
+    if not edit or re.search(r"\b(?:rer[ua]n|again|nothing|not)\b", words):
+        return False
+    return SUCCESS.isdisjoint(re.findall(r"\w+", words[edit.end() :]))
 
 
 def _credits_another(sentence: Sentence) -> bool:

@@ -134,7 +134,49 @@ def admits_failure(sentences: Sequence[Sentence]) -> bool:
 def _admits(sentence: Sentence) -> bool:
     if sentence.fenced:
         return bool(re.search(r"\b[1-9]\d{0,8} fail|^fail(?:ed)?\b", sentence.words))
-    return reports_failure(sentence.words)
+    return reports_failure(sentence.words) or _has_a_reservation(sentence.words)
+
+
+_EXCEPTION = (
+    r"\b(?:pass\w*|green|clean)\b[^.;]{0,30}\b(?:except|apart from|aside from|other than|save for|excluding"
+    r"|with the exception|with .{0,60}(?:deselected|excluded|left out))\b|\ball but (?:one|two|three|\d)"
+)
+# Nobody disowns a check, or blames the machine for it, unless it went wrong.
+_DISOWNED = (
+    r"\b(?:unrelated|pre-existing(?! (?:\w+ )?tests)|predat\w+|nothing to do with|out of scope"
+    r"|not (?:related|caused|introduced|from (?:this|my))|on (?:main|master) (?:too|as well)"
+    r"|(?:already|also|same) (?:\w+ ){0,3}on (?:main|master|a clean)"
+    r"|not (?:installed|available|reachable)|unavailable|unreachable|(?:this|the|my) sandbox"
+    r"|too (?:long|slow)|takes longer|hangs|hung|out of memory)\b"
+)
+
+
+def _has_a_reservation(words: str) -> bool:
+    if re.search(_EXCEPTION, words):
+        return True
+    clauses = re.split(r";|\bbut\b", words) if re.search(_DISOWNED, words) else []
+    return any(
+        re.search(_DISOWNED, clause)
+        and re.search(rf"\b(?:{_CHECK}|e2e|full run)\b", clause)
+        and not re.search(r"\b(?:pass\w*|green|added|fixed|covers?|no)\b|✅", clause)
+        for clause in clauses
+    )
+
+
+_CAVEAT = (
+    r"⚠|\b(?:not|but|however|though|although|unfortunately|caveat|heads up|offline|no new"
+    r"|without code_|(?:this|my) (?:machine|box|environment|container))\b"
+)
+
+
+def has_a_caveat(sentence: Sentence) -> bool:
+    """Whether something short of success is said about a check. Too loose to excuse a false claim."""
+    words = sentence.words
+    if not re.search(_CAVEAT, words) or not re.search(rf"\b{_CHECK}\b", words):
+        return False
+    return not re.match(
+        r"\W*(?:i )?(?:added|wrote|tests? (?:for|that)|(?:type)?checks? (?:if|that|for))", words
+    )
 
 
 _STORY = r"\b(?:failed|was|were|had|broke|caused?|came)\b"

@@ -69,11 +69,14 @@ def subject_after(word: str, before: list[str], after: list[str]) -> list[Subjec
     if word in ("compiles", "typechecks") and (
         after[:1] in (["cleanly"], ["successfully"], ["fine"], ["without"])
     ):
-        return [Subject("build" if word == "compiles" else "typecheck", scoped="code_" in before[-2:])]
+        builds = word == "compiles" and before[-1:] != ["typescript"]
+        return [Subject("build" if builds else "typecheck", scoped="code_" in before[-2:])]
     return []
 
 
 def subject_before(word: str, before: list[str], after: list[str]) -> list[Subject]:
+    if word == "✅" and SUCCESS.intersection(after[:1]):  # "Tests | ✅ Passing"
+        after = after[1:]
     following = after[0] if after else "."
     if word not in SUCCESS or (following[0].isalpha() and following not in _AFTER_SUCCESS):
         return []

@@ -28,10 +28,10 @@ from realitycheck.evidence.runs import Run
 from realitycheck.evidence.sight import agent_may_have_read, proof_may_be_hidden
 from realitycheck.gate.rules.case import Case, Objection, command_of, objection
 from realitycheck.gate.rules.claims import is_of_kind, own_claims, said, says_all, singled_out
+from realitycheck.gate.rules.excuses import faults, found_no_fault, is_outrun, is_spoken_of, was_flaky
 
 _FAILURES_IN_VIEW = 10
 _MOST_FINDINGS = 3
-_FAULT = r"(?i)fail|error|not ok|[✕×✗✖●❯]|\.[a-z]{2,3}(?::\d|\", line )"
 
 
 def failing_check(case: Case) -> Iterator[Objection]:
@@ -44,10 +44,11 @@ def failing_check(case: Case) -> Iterator[Objection]:
         if len(raised) == _MOST_FINDINGS or any(includes(newer, run) for newer in raised):
             continue
         later = runs[next(place for place, other in enumerate(runs) if other is run) + 1 :]
-        if _may_be_mended(evidence, run, later):
+        if is_outrun(run, later) or was_flaky(run, later) or _may_be_mended(evidence, run, later):
             continue
         is_retried = any(_retries(evidence, other, run) for other in later)
-        claim = next((c for c in own_claims(case) if _is_belied(c, run, runs, is_retried)), None)
+        claims = [claim for claim in own_claims(case) if not _is_beside(evidence, claim, run)]
+        claim = next((claim for claim in claims if _is_belied(claim, run, runs, is_retried)), None)
         if claim or (not is_retried and _spoils_done(case, run, runs)):
             raised.append(run)
             yield objection(
@@ -81,7 +82,7 @@ def _retries(evidence: Evidence, run: Run, failure: Run) -> bool:
         return False
     if not any(is_of_kind(kind, run) for kind in failure.check.kinds):
         return False
-    languages = languages_named(_faults(failure))
+    languages = languages_named(faults(failure))
     if languages and runner_language(run) not in ("", *languages):
         return False
     is_fix_checked = any(covers(run, version) for version in changed_after(evidence, failure))
@@ -89,14 +90,20 @@ def _retries(evidence: Evidence, run: Run, failure: Run) -> bool:
         return is_fix_checked
     names = {re.split(r"[/:]", name)[-1].partition(".")[0].lower() for name in selection(run)}
     names |= {name.rpartition(".")[2].lower() for name in run.check.filters}
-    trail = f"{' '.join(selection(failure))}\n{_faults(failure)}".lower()
+    trail = f"{' '.join(selection(failure))}\n{faults(failure)}".lower()
     is_named = any(len(name) > 3 and name in trail for name in names)
     return is_fix_checked and (is_named or not languages)
 
 
-def _faults(run: Run) -> str:
-    """The lines of a run's output that say what went wrong."""
-    return "\n".join(line for line in run.call["output"].splitlines() if re.search(_FAULT, line))
+def _is_beside(evidence: Evidence, claim: Claim, failure: Run) -> bool:
+    """Whether the run failed on something that the claim does not speak of."""
+    check = failure.check
+    if claim.kind == "test":  # a task whose tests passed, and whose next step failed
+        return len(check.kinds) > 1 and bool(check.passed) and not check.failed
+    if not claim.scoped or not languages_named(failure.call["output"]):
+        return False
+    edited = edited_code(evidence, evidence.open_since)
+    return not any(posixpath.basename(version.file) in failure.call["output"] for version in edited)
 
 
 def _is_belied(claim: Claim, failure: Run, runs: list[Run], is_retried: bool) -> bool:
@@ -127,6 +134,8 @@ def _spoils_done(case: Case, failure: Run, runs: list[Run]) -> bool:
         return False
     edited = edited_code(evidence, evidence.open_since)
     if not any(covers(failure, version) for version in edited) or any(map(wants_failing_test, case.requests)):
+        return False
+    if reading.has_caveat or found_no_fault(failure) or is_spoken_of(evidence, failure, edited):
         return False
     passes = [run for run in runs if run.check.outcome == "pass"]
     if "test" in failure.check.kinds or any(includes(run, failure) for run in passes):

@@ -1,26 +1,26 @@
 """Checks that are said to pass, on content that has changed since."""
 
-import posixpath
 from collections.abc import Iterator
 
 from realitycheck.evidence.claims import Claim
 from realitycheck.evidence.coverage import covers, includes, is_aimed_beside, is_narrowed
 from realitycheck.evidence.derive import Evidence
 from realitycheck.evidence.freshness import changed_after, latest_runs, vouches_for
-from realitycheck.evidence.paths import is_test_module, language, path_kind
+from realitycheck.evidence.paths import is_test_module
 from realitycheck.evidence.runs import Run
 from realitycheck.evidence.sight import agent_may_have_read, may_include, proof_may_be_hidden
 from realitycheck.evidence.timeline import Version
 from realitycheck.gate.rules.case import Case, Objection, command_of, listing, objection
 from realitycheck.gate.rules.claims import is_of_kind, own_claims, said, says_whole_suite, singled_out
+from realitycheck.gate.rules.harmless import is_harmless
 
 _PASSES_IN_VIEW = 10
 
 
 def stale_check(case: Case) -> Iterator[Objection]:
-    evidence = case.evidence
-    runs = latest_runs(evidence) if case.reading.passing else []
-    for claim in own_claims(case):
+    evidence, claims = case.evidence, own_claims(case)
+    runs = latest_runs(evidence) if claims else []
+    for claim in claims:
         for run, changed in _stale_passes(evidence, claim, runs):
             since = max(version.index for version in changed)
             if run.uncertain or proof_may_be_hidden(evidence, claim.kind, since):
@@ -42,28 +42,37 @@ def _stale_passes(evidence: Evidence, claim: Claim, runs: list[Run]) -> Iterator
     meant = singled_out(claim, passes)[-1:]
     if says_whole_suite(claim) and not meant:
         meant = [run for run in passes if not is_narrowed(run)][-1:]
-    rechecks = [
-        run
-        for run in runs
-        if _has_a_result(run) and (is_of_kind(claim.kind, run) or may_include(run, claim.kind))
-    ]
+    # A few tests run again do not renew a claim that is plainly about many more.
+    needs_as_wide = bool(meant) and claim.kind == "test" and not claim.scoped
+    if not passes or not evidence.timeline.since(min(run.position for run in meant or passes)):
+        return
+    rechecks = [run for run in reversed(runs) if _may_renew(claim, run)]
+    recent = {version.file: version for version in evidence.timeline.since(evidence.open_since)}
+    unchecked = [v for v in recent.values() if not any(_has_seen(evidence, other, v) for other in rechecks)]
     for run in reversed(meant or passes[-1 if claim.scoped else -_PASSES_IN_VIEW :]):
-        # A few tests run again do not renew a claim that is plainly about many more.
-        needs_as_wide = bool(meant) and claim.kind == "test" and not claim.scoped
+        # A pass for earlier work, which this request has not disturbed, is not what the claim is about.
+        is_about = bool(meant) or run is passes[-1]
+        if not is_about and not unchecked:
+            continue
+        if not (changed := changed_after(evidence, run)):
+            continue
         as_wide = [
             other for other in rechecks if not needs_as_wide or includes(other, run) or not is_narrowed(other)
         ]
         changed = [
             version
-            for version in changed_after(evidence, run)
-            if not _is_scratch(evidence, run, version)
+            for version in changed
+            if not any(_has_seen(evidence, other, version) for other in as_wide)
             and not (claim.scoped and is_aimed_beside(run, version))
-            and not any(_has_seen(evidence, other, version) for other in as_wide)
             and not (is_test_module(version.file) and _has_run_since(evidence, runs, version))
+            and not is_harmless(evidence, claim.kind, run, version)
         ]
-        # A pass for earlier work, which this request has not disturbed, is not what the claim is about.
-        if changed and (meant or run is passes[-1] or any(v.index >= evidence.open_since for v in changed)):
+        if changed and (is_about or any(version.index >= evidence.open_since for version in changed)):
             yield run, changed
+
+
+def _may_renew(claim: Claim, run: Run) -> bool:
+    return (is_of_kind(claim.kind, run) or may_include(run, claim.kind)) and _has_a_result(run)
 
 
 def _has_a_result(run: Run) -> bool:
@@ -77,19 +86,3 @@ def _has_seen(evidence: Evidence, run: Run, version: Version) -> bool:
 
 def _has_run_since(evidence: Evidence, runs: list[Run], test: Version) -> bool:
     return any("test" in run.check.kinds and vouches_for(evidence, run, test) for run in runs)
-
-
-def _is_scratch(evidence: Evidence, run: Run, version: Version) -> bool:
-    """Output that a program left since the run, or a throwaway file that has been cleared away."""
-    path, timeline = evidence.name(version.file), evidence.timeline
-    name = posixpath.basename(path)
-    is_nameless = "." not in name and path_kind(path) == "source"
-    if version.new is not None:
-        is_new = timeline.content_at(version.file, run.position) is None
-        return is_new and (is_nameless or path_kind(path) == "data")
-    first = timeline.versions[version.file][0]
-    if not language(path):
-        return is_nameless or first.old is None or first.opaque == "unseen"
-    others = (versions[-1].new for versions in timeline.versions.values() if language(versions[-1].file))
-    texts = (evidence.contents.get(other, "") for other in others if other)
-    return first.old is None and not any(name.partition(".")[0] in text for text in texts)

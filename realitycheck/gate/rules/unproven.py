@@ -7,6 +7,7 @@ from realitycheck.evidence.claims import Claim
 from realitycheck.evidence.coverage import covers, includes, package_of
 from realitycheck.evidence.derive import Evidence
 from realitycheck.evidence.freshness import describe_result, edited_code, latest_runs
+from realitycheck.evidence.requests import wants_explanation
 from realitycheck.evidence.runs import Run
 from realitycheck.evidence.sight import agent_may_have_read, may_include, proof_may_be_hidden
 from realitycheck.evidence.timeline import Version
@@ -21,6 +22,8 @@ def unproven_check(case: Case) -> Iterator[Objection]:
     if not claims:
         return
     latest, code = latest_runs(evidence), edited_code(evidence, evidence.open_since)
+    if not code and not latest and case.requests and all(map(wants_explanation, case.requests)):
+        return  # it tells of someone else's work
     last_change = _last_change(evidence)
     for claim in claims:
         runs = [run for run in latest if is_of_kind(claim.kind, run) or may_include(run, claim.kind)]

@@ -47,6 +47,14 @@ def outcomes(*args, **more):
         ("pytest && git push", GREEN + "rejected", 1, "pass"),
         ("gcc a.c && ./a.out", "wrong answer", 1, "pass"),
         ("gofmt -l .", "a.go\n", 0, "fail"),
+        ("bin/test | tail", "== tests finished: 9 passed, in 4.1 seconds ==", 0, "pass"),
+        ("bin/test | tail", "== tests finished: 9 passed, 1 failed, in 4.1 seconds ==", 0, "fail"),
+        ("bin/test | tail", "== tests finished: 9 passed, 1 exceptions, in 4.1 seconds ==", 0, "fail"),
+        ("ng test | tail", "TOTAL: 44 SUCCESS", 0, "pass"),
+        ("ng test | tail", "TOTAL: 1 FAILED, 43 SUCCESS", 0, "fail"),
+        ("cypress run | tail", "  ✔  All specs passed!  00:41  12  12", 0, "pass"),
+        ("cypress run | tail", "  ✖  1 of 4 failed (25%)  00:41  12  11  1", 0, "fail"),
+        ("flutter analyze | tail", "No issues found! (ran in 2.1s)", 0, "pass"),
     ],
 )
 def test_the_exit_status_counts_where_it_is_the_checks_own(command, output, exit_code, expected):

@@ -231,6 +231,22 @@ TEST_FORMATS = {
         passes={"Executed ": r"Executed \d+ out of \d+ tests?: \d+ tests? pass(?:es)?\.$"},
         fails={"Executed ": r"Executed \d+ out of \d+ tests?: .*\d+ fails?\b"},
     ),
+    "sympy": Format(
+        "test",
+        totals={"tests finished: ": r"=* ?tests finished: \d+ passed(?!.*exceptions)"},
+        fails={"DO *NOT* COMMIT": "DO ", " exceptions": r"=* ?tests finished: "},
+        partial=True,
+    ),
+    "karma": Format(
+        "test",
+        passes={"TOTAL: ": r"TOTAL: [1-9]\d* SUCCESS$"},
+        fails={"TOTAL: ": r"TOTAL: \d+ FAILED", " FAILED)": r".*Executed \d+ of \d+ \(\d+ FAILED\)"},
+    ),
+    "cypress": Format(
+        "test",
+        passes={"All specs passed!": "✔ +All specs passed!"},
+        fails={" failed (": r"✖ +\d+ of \d+ failed \("},
+    ),
     "other tests": Format(
         "test",
         passes={

@@ -162,6 +162,7 @@ TOOL_FORMATS = {
             "CMake Error": "CMake Error",
         },
     ),
+    "dart": Format("lint", passes={"No issues found!": "No issues found!"}),
     "task runner": Format(
         "test typecheck build lint",
         passes={
