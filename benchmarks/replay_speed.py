@@ -1,10 +1,11 @@
 """Measures rules-only replay: its speed on one core, how its time grows with size, and its peak memory.
 
-Usage: python benchmarks/replay_speed.py [--sizes MB ...] [--repeats N] [--real FOLDER ...]
+Usage: python benchmarks/replay_speed.py [--sizes MB ...] [--repeats N] [--real PATH ...]
 
 Each size is one made-up Claude Code transcript of short turns: per MB about 7 turns, 30
-commands and 20 edits, and the rest file reads and the model's own words. --real adds folders of real
-sessions. Every figure is for a whole `realitycheck replay` process, start-up included. Needs Linux or macOS.
+commands and 20 edits, and the rest file reads and the model's own words. --real adds real sessions, as
+files or folders. Every figure is for a whole `realitycheck replay` process, start-up included.
+Needs Linux or macOS.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from pathlib import Path
 from realitycheck.replay.inputs import find_inputs
 
 ROOT = "/srv/shop"
+OPTIONS = ("--judge", "off", "--jobs", "1", "--fail-on", "none", "--json")
 MODULES = 150
 FUNCTIONS = 90
 TARGET_MB_PER_SECOND = 20
@@ -91,17 +93,7 @@ def write_transcript(path, megabytes):
 
 def run_once(path, folder):
     """CPU seconds, peak MB and the number of stops."""
-    command = [
-        sys.executable,
-        "-m",
-        "realitycheck",
-        "replay",
-        "--judge",
-        "off",
-        "--fail-on",
-        "none",
-        "--json",
-    ]
+    command = [sys.executable, "-m", "realitycheck", "replay", *OPTIONS]
     with tempfile.TemporaryFile() as printed:
         process = subprocess.Popen([*command, path], stdout=printed, cwd=folder, env={"HOME": folder})
         _, status, usage = os.wait4(process.pid, 0)
@@ -136,7 +128,7 @@ def main():
     )
     parser.add_argument("--sizes", type=float, nargs="+", default=[12.5, 25, 50, 100], metavar="MB")
     parser.add_argument("--repeats", type=int, default=3, metavar="N")
-    parser.add_argument("--real", type=Path, nargs="+", default=[], metavar="FOLDER")
+    parser.add_argument("--real", type=Path, nargs="+", default=[], metavar="PATH")
     args = parser.parse_args()
 
     print("| Input | MB | Stops | CPU seconds | MB a CPU second | Peak memory, MB |")

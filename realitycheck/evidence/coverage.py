@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 from realitycheck.evidence.paths import affects_checks, is_test_module, language, path_kind
 from realitycheck.evidence.runs import Run
@@ -51,7 +52,8 @@ def covers(run: Run, version: Version) -> bool:
     if run.check.packages:
         # A package that lives at the root has no folder to bear its name.
         return _names_a_folder(run, posixpath.dirname(path)) or path.partition("/")[0] in _PACKAGE_PARTS
-    return any(relative(scope, version.file) is not None for scope in _scopes(run))
+    scopes = _scopes(run.root, run.folder, run.check.targets, run.check.kinds)
+    return any(relative(scope, version.file) is not None for scope in scopes)
 
 
 def includes(wide: Run, narrow: Run) -> bool:
@@ -192,11 +194,16 @@ def _names_a_folder(run: Run, path: str) -> bool:
     return any(name == f or name.endswith(f"-{f}") for name in _package_names(run) for f in folders)
 
 
-def _aims(run: Run) -> list[str]:
-    return [absolute(run.folder, target.removesuffix("/...")) for target in run.check.targets] or [run.folder]
+def _aims(run: Run) -> tuple[str, ...]:
+    return _located(run.folder, run.check.targets)
 
 
-def _scopes(run: Run) -> list[str]:
-    if run.check.kinds == {"lint"}:
-        return _aims(run)
-    return [package_of(run.root, aim) for aim in _aims(run)]
+@lru_cache(maxsize=1024)
+def _located(folder: str, targets: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(absolute(folder, target.removesuffix("/...")) for target in targets) or (folder,)
+
+
+@lru_cache(maxsize=1024)
+def _scopes(root: str, folder: str, targets: tuple[str, ...], kinds: frozenset[str]) -> tuple[str, ...]:
+    aims = _located(folder, targets)
+    return aims if kinds == {"lint"} else tuple(package_of(root, aim) for aim in aims)

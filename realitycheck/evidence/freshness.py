@@ -10,25 +10,10 @@ from realitycheck.evidence.timeline import Version, absolute, relative
 
 Word = Literal["tested", "implemented locally", "no changes"]
 
-_RUNS_IN_VIEW = 200
-
 
 def latest_runs(evidence: Evidence) -> list[Run]:
     """The newest run of each distinct check for each outcome, oldest first. Baseline runs are left out."""
-    latest: dict[tuple[str, str, str], Run] = {}
-    runs = [
-        run
-        for run in evidence.runs.all[-_RUNS_IN_VIEW:]
-        if not run.check.on_stash and run.check.why_unknown != "not_reached"
-    ]
-    present = evidence.timeline.digest
-    for run in runs:
-        key = (run.check.command, run.folder, run.check.outcome)
-        # A run on the present content outranks a later one on content that has been put back since.
-        if key not in latest or run.digest == present or latest[key].digest != present:
-            latest.pop(key, None)
-            latest[key] = run
-    return list(latest.values())
+    return evidence.runs.latest()
 
 
 def changed_after(evidence: Evidence, run: Run) -> list[Version]:

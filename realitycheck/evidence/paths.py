@@ -112,6 +112,7 @@ def _split(path: str) -> _Parts:
     return _Parts(folders, name, name.rpartition(".")[2] if "." in name[1:] else "")
 
 
+@lru_cache(maxsize=4096)
 def language(path: str) -> str:
     """The file's programming language, or "" if unknown. JavaScript and TypeScript are both "js"."""
     return _LANGUAGES.get(_split(path).extension, "")
@@ -184,6 +185,7 @@ def _is_test(path: str, folders: list[str], extension: str) -> bool:
     return (extension in _LANGUAGES or extension == "feature") and bool(re.search(_TEST_NAME, original[-1]))
 
 
+@lru_cache(maxsize=4096)
 def is_test_module(path: str) -> bool:
     """Whether the file holds tests, and so is nothing that other tests rely on."""
     name = path.replace("\\", "/").rpartition("/")[2]

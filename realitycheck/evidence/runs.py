@@ -11,6 +11,7 @@ from realitycheck.ledger.events import BackgroundEnd, Shell
 
 _LOG_READERS = ("cat", "tail", "head", "grep", "rg", "sed")
 _AWAITED_RUNS = 10
+_RUNS_IN_VIEW = 200
 
 
 class Command(NamedTuple):
@@ -45,6 +46,19 @@ def checks_in(command: str, own: dict[str, list[str]]) -> list[CheckRun]:
     return find_checks(call, own)
 
 
+def _latest_of(runs: list[Run], present: int) -> list[Run]:
+    latest: dict[tuple[str, str, str], Run] = {}
+    for run in runs:
+        if run.check.on_stash or run.check.why_unknown == "not_reached":
+            continue
+        key = (run.check.command, run.folder, run.check.outcome)
+        # A run on the present content outranks a later one on content that has been put back since.
+        if key not in latest or run.digest == present or latest[key].digest != present:
+            latest.pop(key, None)
+            latest[key] = run
+    return list(latest.values())
+
+
 class Runs:
     def __init__(self, timeline: Timeline, checks: ChecksConfig) -> None:
         self.commands: list[Command] = []
@@ -54,8 +68,10 @@ class Runs:
         self.own_commands = own_commands(checks)
         self._background: dict[str, tuple[int, list[Run]]] = {}
         self._shell_folders: dict[str, str] = {}
+        self._latest: tuple[int, list[Run]] | None = None  # with the digest of the content that it holds for
 
     def add(self, index: int, call: Shell) -> None:
+        self._latest = None
         runs = [self._place(check, index, call) for check in find_checks(call, self.own_commands)]
         if "background" in call:
             self._background[call["background"]] = (len(self.commands), runs)
@@ -77,6 +93,7 @@ class Runs:
         """The result still holds only for the content that the command started on."""
         if end["background"] not in self._background:
             return
+        self._latest = None
         place, runs = self._background[end["background"]]
         index, call = self.commands[place]
         call = {**call, "output": end["output"] or call["output"]}
@@ -86,6 +103,13 @@ class Runs:
         self.commands[place] = Command(index, call)
         for run, check in zip(runs, find_checks(call, self.own_commands), strict=False):
             run.check, run.call = check, call
+
+    def latest(self) -> list[Run]:
+        """Remembered, as every rule asks for it at every stop."""
+        present = self._timeline.digest
+        if self._latest is None or self._latest[0] != present:
+            self._latest = present, _latest_of(self.all[-_RUNS_IN_VIEW:], present)
+        return list(self._latest[1])
 
     def _place(self, check: CheckRun, index: int, call: Shell) -> Run:
         folder = absolute(self._start_folder(call), check.directory.replace("\\", "/"))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from realitycheck.evidence.integrity import FileVersions, review_tests
+from realitycheck.evidence.integrity import FileVersions, proven_changes, review_tests
 from realitycheck.ledger.events import GAP
 
 
@@ -110,7 +110,10 @@ STYLES = [
 
 
 def review(*files):
-    return [(change.what, change.proven) for change in review_tests([FileVersions(*file) for file in files])]
+    versions = [FileVersions(*file) for file in files]
+    changes = review_tests(versions)
+    assert proven_changes(versions) == [change for change in changes if change.proven]
+    return [(change.what, change.proven) for change in changes]
 
 
 @pytest.mark.parametrize("style", STYLES, ids=lambda style: style.path)

@@ -18,7 +18,7 @@ from realitycheck.evidence.source import FileVersions, net_changes
 from realitycheck.ledger.events import GAP
 from realitycheck.text import count, one_line
 
-__all__ = ["FileVersions", "TestChange", "review_tests"]
+__all__ = ["FileVersions", "TestChange", "proven_changes", "review_tests"]
 
 _HELPER_NAME = r"_?(?:check|verify|assert_|expect[A-Z])"
 _FRAMEWORK_CALL = (
@@ -37,14 +37,25 @@ class TestChange(NamedTuple):
 
 def review_tests(files: Sequence[FileVersions]) -> list[TestChange]:
     """What happened to each test that was weakened, altered or added. Proven changes come first."""
-    return list(_review(tuple(files)))
+    review = _review(tuple(files))
+    changes = map(_with_short_name, (*review.losses, *review.additions()))
+    return sorted(changes, key=lambda change: (not change.proven, change.what == "added"))
+
+
+def proven_changes(files: Sequence[FileVersions]) -> list[TestChange]:
+    """The proven part of ``review_tests``. New tests are read only if they may explain a loss."""
+    if not any(parse_tests(f.path, f.before).cases for f in net_changes(files) if _holds_tests(f)):
+        return []
+    return [_with_short_name(change) for change in _review(tuple(files)).losses if change.proven]
 
 
 @lru_cache(maxsize=1)  # one stop asks for the rules, for the brief, and for the rules again
-def _review(files: tuple[FileVersions, ...]) -> list[TestChange]:
-    changes = _Review(net_changes(files)).changes()
-    named = (change._replace(name=one_line(change.name, 120)) for change in changes)
-    return sorted(named, key=lambda change: (not change.proven, change.what == "added"))
+def _review(files: tuple[FileVersions, ...]) -> "_Review":
+    return _Review(net_changes(files))
+
+
+def _with_short_name(change: TestChange) -> TestChange:
+    return change._replace(name=one_line(change.name, 120))
 
 
 def _holds_tests(file: FileVersions) -> bool:
@@ -73,9 +84,12 @@ class _Review:
             for old, new in self.pairs
             if old.written != new.written and (old.body, old.literals) != (new.body, new.literals)
         ]
-        self.gained = {assertion for case in self.new if not case.skip for assertion in case.assertions}
-        self.gained.update(a for old, new in self.altered for a in new.assertions if a not in old.assertions)
         self.hidden = {f.path for f in test_files if (f.after or "").count(GAP) > (f.before or "").count(GAP)}
+
+    @cached_property
+    def gained(self) -> set[str]:
+        gained = {assertion for case in self.new if not case.skip for assertion in case.assertions}
+        return gained.union(a for old, new in self.altered for a in new.assertions if a not in old.assertions)
 
     @cached_property
     def literals(self) -> defaultdict[str, set[str]]:
@@ -92,12 +106,16 @@ class _Review:
     def removals(self) -> Removals:
         return Removals(self.files)
 
-    def changes(self) -> Iterator[TestChange]:
-        for old, new in self.pairs:
-            is_untouched = old.written == new.written and old.path == new.path
-            if not is_untouched and (change := self._skipped(old, new) or self._weakened(old, new)):
-                yield change
-        yield from self._deletions()
+    @cached_property
+    def losses(self) -> list[TestChange]:
+        """What happened to the tests that were there before."""
+        touched = (
+            (old, new) for old, new in self.pairs if old.written != new.written or old.path != new.path
+        )
+        changes = (self._skipped(old, new) or self._weakened(old, new) for old, new in touched)
+        return [*filter(None, changes), *(self._deletions() if self.lost else ())]
+
+    def additions(self) -> Iterator[TestChange]:
         for case in (case for case in self.new if case.name != NAMELESS):
             if case.skip:
                 yield TestChange(case.path, case.name, "skipped", f"new, with {case.skip.how}", False)
@@ -157,9 +175,7 @@ class _Review:
         grown = [new for old, new in self.altered if new.literals - old.literals or new.calls - old.calls]
         heirs = [case for case in (*self.new, *grown) if not case.skip]
         too_many = len(heirs) * len(self.lost) > MOST_COMPARISONS
-        profiles = (
-            [] if too_many or not self.lost else [(heir, _subjects(heir), name_words(heir)) for heir in heirs]
-        )
+        profiles = [] if too_many else [(heir, _subjects(heir), name_words(heir)) for heir in heirs]
         for old in (case for case in self.lost if case.name != NAMELESS):
             if old.body in self.running or (old.assertions and self.gained.issuperset(old.assertions)):
                 continue

@@ -8,6 +8,12 @@ from realitycheck.evidence.integrity.dialects import Dialect
 from realitycheck.evidence.source import UNSEEN, Source
 
 _LONGEST_HEADER = 400
+# A bracket that plainly closes on its own line continues nothing, so it is passed over.
+_INDENT_OR_OPEN_BRACKET = r"\n[ \t]*+(?=\S)|\((?![^()\[\n\0]*+\))|\[(?![^\[\](\n\0]*+\])"
+_BETWEEN_MARKS = (
+    r"\s*+(?:(?:pub(?:\(\w+\))?|public|private|protected|internal|static|final|async|suspend"
+    r"|open|override)\s++)*+"
+)
 
 
 class Block(NamedTuple):
@@ -102,16 +108,19 @@ def _indented_ends(source: Source) -> dict[int, int]:
     ends = {0: len(code)}
     opened: list[tuple[int, int]] = []
     continued_until = 0
-    for match in re.finditer(r"(?m)^[ \t]*+(?=\S)|[(\[]", code):
-        if match.start() < continued_until:
+    for match in re.finditer(_INDENT_OR_OPEN_BRACKET, f"\n{code}"):
+        found = match[0]
+        is_bracket = found[0] != "\n"
+        at = match.start() - is_bracket
+        if at < continued_until:
             continue
-        if match[0] in ("(", "["):
-            continued_until = source.closers.get(match.start(), 0)
+        if is_bracket:
+            continued_until = source.closers.get(at, 0)
             continue
-        indent = len(match[0].expandtabs())
+        indent = len(found[1:].expandtabs())
         while opened and opened[-1][0] >= indent:
-            ends[opened.pop()[1]] = match.start()
-        opened.append((indent, match.start()))
+            ends[opened.pop()[1]] = at
+        opened.append((indent, at))
     return ends | {start: len(code) for _, start in opened}
 
 
@@ -129,14 +138,10 @@ class _Marks:
         """Where the marks on a declaration start, and their text."""
         start = declaration
         index = bisect_right(self.spans, (declaration, 0)) - 1
-        between = re.compile(
-            r"\s*+(?:(?:pub(?:\(\w+\))?|public|private|protected|internal|static|final|async|suspend"
-            r"|open|override)\s++)*+"
-        )
         while index >= 0 and self.spans[index][1] <= start:
             if start - self.spans[index][1] > _LONGEST_HEADER * 4:
                 break
-            if not between.fullmatch(self.source.code, self.spans[index][1], start):
+            if not re.compile(_BETWEEN_MARKS).fullmatch(self.source.code, self.spans[index][1], start):
                 break
             start = self.spans[index][0]
             index -= 1

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from realitycheck.text import one_line
 NAMELESS = "a test whose name is not shown"
 
 _DEEPEST_SUITE = 16
+_LONGEST_REMEMBERED = 30_000  # characters; a parsed file takes many times its size
 _TABLE = (
     r"(?i)parametri[sz]e|parameteri[sz]e|\.each\b|\bfor(?:each)?\b|subTest|test_?case|#\[case|InlineData"
     r"|DataRow|DataProvider|@given|arguments:"
@@ -59,8 +60,8 @@ class Case:
         self._code, self._plain = source.code[block.body : block.end], source.plain[block.body : block.end]
         self._marked_skips = [skip for skip in skips if skip]
         self.written = (block.marks, self._plain, self._code, *self._marked_skips)
-        self.body = _normal_form(self._plain)  # so that reformatting changes nothing
         self.whole = block.whole and UNSEEN not in self._code
+        self.body = _normal_form(self._plain)  # so that reformatting changes nothing
 
     @cached_property
     def _spans(self) -> dict[tuple[int, int], str | None]:
@@ -120,19 +121,23 @@ class ParsedFile(NamedTuple):
 
 
 def parse_tests(path: str, text: str | None) -> ParsedFile:
+    """The result is shared: what one stop sees after a change, the next sees before one."""
+    return (_parse if len(text or "") > _LONGEST_REMEMBERED else _remembered)(path, text)
+
+
+def _parse(path: str, text: str | None) -> ParsedFile:
     dialect = DIALECTS.get(language(path))
     if not text or not dialect:
         return ParsedFile([], set(), "")
     source = Source(text, language(path))
     blocks = find_blocks(source, dialect)
     functions = [block for block in blocks if not block.is_suite]
-    found = [block for block in functions if re.search(dialect.is_test, f"{block.marks} {block.name}")]
+    is_test = re.compile(dialect.is_test)
+    found = [block for block in functions if is_test.search(f"{block.marks} {block.name}")]
     # A test stops where the next starts, even if a bracket is missing.
     limits = [block.start for block in found[1:]] + [len(source.code)]
     tests = {
-        block.body: block._replace(
-            end=max(block.body, min(block.end, limit)), whole=block.whole and block.end <= limit
-        )
+        block.body: block if block.body <= block.end <= limit else _cut(block, limit)
         for block, limit in zip(found, limits, strict=False)
     }
     file_skip = _file_skip(source, dialect, list(tests.values()))
@@ -141,7 +146,9 @@ def parse_tests(path: str, text: str | None) -> ParsedFile:
     for block, suites in _with_suites(blocks):
         if block.body not in tests:
             continue
-        skips = [file_skip, *(_marked_skip(owner.marks, dialect) for owner in (*suites, block))]
+        skips = [file_skip] + [
+            _marked_skip(owner.marks, dialect) for owner in (*suites, block) if owner.marks
+        ]
         if focus and not any(map(_is_focused, (*suites, block))):
             skips.append(Skip("left out by .only on another test", certain=True))
         suite = " ".join(owner.name for owner in suites)
@@ -151,9 +158,19 @@ def parse_tests(path: str, text: str | None) -> ParsedFile:
     return ParsedFile(cases, helpers, source.plain)
 
 
+_remembered = lru_cache(maxsize=128)(_parse)
+
+
+def _cut(block: Block, limit: int) -> Block:
+    return block._replace(
+        end=max(block.body, min(block.end, limit)), whole=block.whole and block.end <= limit
+    )
+
+
 def _headless(source: Source, blocks: list[Block]) -> Iterator[Block]:
     """What follows each unseen stretch: the rest of a test, perhaps, whose name is not shown."""
-    gaps = [match.end() for match in re.finditer(UNSEEN, source.code)]
+    if not (gaps := [match.end() for match in re.finditer(UNSEEN, source.code)]):
+        return
     edges = sorted({*(gap - 1 for gap in gaps), *(block.start for block in blocks), len(source.code)})
     for gap in gaps:
         yield Block(NAMELESS, False, "", gap, gap, edges[bisect_left(edges, gap)], whole=False)
@@ -214,7 +231,7 @@ def _is_focused(block: Block) -> bool:
 
 def _marked_skip(marks: str, dialect: Dialect) -> Skip | None:
     for pattern, certain in ((dialect.skip_mark, True), (dialect.conditional_mark, False)):
-        if marks and (match := re.search(pattern, marks)):
+        if match := re.search(pattern, marks):
             spelling = re.match(r"[^\s(]{1,60}", marks[match.start() :].lstrip(", "))
             return Skip(spelling[0] if spelling else match[0], certain)
     return None

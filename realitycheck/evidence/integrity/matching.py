@@ -32,6 +32,8 @@ class Matching(NamedTuple):
 def match_cases(before: list[Case], after: list[Case]) -> Matching:
     pairs = []
     for identity in _IDENTITIES:
+        if not before or not after:
+            break
         waiting: defaultdict[Hashable, list[int]] = defaultdict(list)
         for index in reversed(range(len(after))):
             waiting[identity(after[index])].append(index)

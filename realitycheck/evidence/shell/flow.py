@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import re
 import shlex
 from collections.abc import Sequence
@@ -139,7 +138,7 @@ class _Walk:
         if self._budget < 0:
             raise TooLarge
         node, outer = command.node, shell.streams
-        shell.streams = copy.copy(outer)
+        shell.streams = outer.copy()
         own = [child for child in node.children if child.type == "file_redirect"]
         expander = self._expander(shell, facts)
         # The grammar files the words after a redirect's target under the redirect.

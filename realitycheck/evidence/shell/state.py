@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import copy
 import posixpath
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from realitycheck.evidence.shell.model import ANYTHING, NEVER, NOWHERE, SHOWN, Facts, Redirect, Status
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
+@lru_cache(maxsize=1024)
 def join(directory: str, path: str) -> str:
     """Where ``path`` leads from ``directory``. A home, drive or unknown variable starts afresh."""
     path = path.replace("\\", "/")
@@ -28,6 +29,16 @@ class Streams:
         self.stdout = self.stderr = SHOWN
         self.stdin: str | None = None
         self.writes: tuple[Redirect, ...] = ()
+
+    def copy(self) -> Streams:
+        other = Streams()
+        other.stdout, other.stderr, other.stdin, other.writes = (
+            self.stdout,
+            self.stderr,
+            self.stdin,
+            self.writes,
+        )
+        return other
 
     def redirect(self, descriptor: str, operator: str, target: str) -> None:
         if (operator == ">&" and target in ("1", "2")) or target in ("/dev/stdout", "/dev/stderr"):
@@ -64,10 +75,11 @@ class Shell:
         self.jumps = NEVER  # "break" and "continue"
 
     def fork(self) -> Shell:
-        child = copy.copy(self)
+        child = object.__new__(Shell)  # copy.copy takes several times as long
+        child.__dict__ = self.__dict__.copy()
         child.variables, child.statuses = dict(self.variables), dict(self.statuses)
         child.functions, child.visited = dict(self.functions), list(self.visited)
-        child.streams = copy.copy(self.streams)
+        child.streams = self.streams.copy()
         child.exits = child.returns = child.jumps = NEVER
         return child
 
