@@ -5,6 +5,7 @@ import os
 
 from realitycheck.commands import options
 from realitycheck.evidence.freshness import changed_after, describe_result, strongest_word, unchecked_files
+from realitycheck.hosts import AGENT_SHELL_VARIABLES
 from realitycheck.ledger.events import Json
 from realitycheck.live.find import NoSession
 from realitycheck.live.session import Session
@@ -13,12 +14,19 @@ from realitycheck.text import one_line
 MARKS = {"pass": "✓", "fail": "✗", "unknown": "?"}
 _CHECKS_SHOWN = 10
 _FILES_SHOWN = 20
-_NO_SESSION: Json = {"word": "no changes", "unchecked_files": [], "checks": []}
+_NO_SESSION: Json = {
+    "word": "no changes",
+    "unchecked_files": [],
+    "checks": [],
+    "paused": False,
+    "hooks": False,
+}
 _MEANINGS = {
     "tested": "every edit has a passing check after it",
     "implemented locally": "not every edit has a passing check after it",
     "no changes": "the agent has changed no file",
 }
+_NO_HOOKS = "No hooks record this session: checks are not seen, nor are edits from before its first command."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,8 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    is_in_a_call = any(map(os.environ.get, AGENT_SHELL_VARIABLES))
     try:
-        found = report(options.session_of(args))
+        found = report(options.session_of(args), is_in_a_call=is_in_a_call)
     except NoSession as problem:
         options.print_json(_NO_SESSION) if args.json else print(f"realitycheck: {problem}")
         return 0
@@ -36,9 +45,13 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def report(session: Session) -> Json:
+def report(session: Session, *, is_in_a_call: bool = False) -> Json:
+    """``is_in_a_call``: the agent asks from a shell call, whose own edits no hook has reported yet."""
     session.look()
     evidence = session.evidence(os.environ)
+    has_hooks = bool(session.row.host) or evidence.timeline.last_hook >= 0
+    if is_in_a_call or not has_hooks:
+        evidence.timeline.credit_unhooked()
     unchecked = unchecked_files(evidence)
     return {
         "word": strongest_word(evidence, unchecked),
@@ -55,11 +68,13 @@ def report(session: Session) -> Json:
             for run in evidence.runs.all[-_CHECKS_SHOWN:]
         ],
         "paused": evidence.paused,
+        "hooks": has_hooks,
     }
 
 
 def render(found: Json) -> str:
-    lines = ["Checks, oldest first:" if found["checks"] else "No check has run."]
+    no_checks = "No check has run." if found["hooks"] else _NO_HOOKS
+    lines = ["Checks, oldest first:" if found["checks"] else no_checks]
     for check in found["checks"]:
         place = "" if check["directory"] == "." else f" in {one_line(check['directory'], 60)}"
         stale = " · stale" if check["stale"] else ""
@@ -75,6 +90,8 @@ def render(found: Json) -> str:
         and any(c["outcome"] == "fail" for c in found["checks"])
     )
     meaning = "a check has failed and not passed since" if is_red else _MEANINGS[found["word"]]
+    if found["word"] == "no changes" and not found["hooks"]:
+        meaning = "none was seen since the session's first command"
     lines.append(f'Strongest word: "{found["word"]}" ({meaning})')
     if found["paused"]:
         lines.append("The gate is paused.")

@@ -18,7 +18,12 @@ _CLOCK_TICK_SECONDS = 0.05
 _READERS = frozenset(
     ("cat", "cd", "diff", "echo", "grep", "head", "ls", "printf", "pwd", "rg", "sleep", "tail", "true", "wc")
 )
-_GIT_READERS = frozenset(("status", "diff", "log", "show", "branch", "add"))
+_READING_VERBS = {
+    "git": frozenset(("status", "diff", "log", "show", "branch", "add")),
+    "realitycheck": frozenset(("evidence", "status", "sessions", "plan", "task", "assume")),
+}
+_TOOL_EVENTS = ("shell", "edit", "background_end", "unseen")
+_HOOK_EVENTS = (*_TOOL_EVENTS, "start", "prompt", "stop")
 
 
 class Version:
@@ -46,6 +51,7 @@ class Timeline:
     def __init__(self) -> None:
         self.versions: dict[str, list[Version]] = {}
         self.digest = 0  # equal for equal content
+        self.last_hook = -1  # the index of the newest event that a hook delivered
         self._log: list[Version] = []
         self._unexplained: list[tuple[float, Version]] = []
 
@@ -61,8 +67,16 @@ class Timeline:
                 self.digest ^= _hash(path, version.old) ^ _hash(path, version.new)
             if not change.get("arrived"):
                 self._unexplained.append((event.get("at", 0.0), version))
-        if self._unexplained and event["kind"] in ("shell", "edit", "background_end", "unseen"):
+        if self._unexplained and event["kind"] in _TOOL_EVENTS:
             self._explain(index, event, started)
+        if event["kind"] in _HOOK_EVENTS:
+            self.last_hook = index
+
+    def credit_unhooked(self) -> None:
+        """Take what changed since the last hook for the agent's work, where no hook is there to say so."""
+        while self._unexplained and self._unexplained[-1][1].index > self.last_hook:
+            version = self._unexplained.pop()[1]
+            version.owner = version.index
 
     def _explain(self, index: int, event: Event, started: float | None) -> None:
         """Give the call what it named or what changed while it ran, even if another hook saw it first."""
@@ -70,7 +84,7 @@ class Timeline:
         passed_over = []
         while self._unexplained:
             seen, version = self._unexplained[-1]
-            is_own = version.index == index
+            is_own = version.index == index or self._was_forestalled(version, seen, event, started)
             if not is_own and (started is None or seen < started - (_HOOK_DELAY_SECONDS if named else 0)):
                 break
             self._unexplained.pop()
@@ -86,6 +100,14 @@ class Timeline:
             else:
                 passed_over.append((seen, version))
         self._unexplained += reversed(passed_over)
+
+    def _was_forestalled(self, version: Version, seen: float, event: Event, started: float | None) -> bool:
+        """In `edit; realitycheck task done`, our own command sees the call's changes before its hook does."""
+        if event["kind"] != "shell" or version.index <= self.last_hook:
+            return False
+        if started is None:
+            return "realitycheck" in event["command"] and not _only_reads(event)
+        return seen >= started - _HOOK_DELAY_SECONDS and not _only_reads(event)
 
     def since(self, position: int) -> list[Version]:
         return self._log[bisect_left(self._log, position, key=lambda version: version.index) :]
@@ -147,8 +169,7 @@ def _only_reads(event: Event) -> bool:
         not step.writes
         and step.argv
         and (
-            step.argv[0] in _READERS
-            or (step.argv[0] == "git" and not _GIT_READERS.isdisjoint(step.argv[1:2]))
+            step.argv[0] in _READERS or set(step.argv[1:2]).intersection(_READING_VERBS.get(step.argv[0], ()))
         )
         for step in parsed
     )

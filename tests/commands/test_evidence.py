@@ -52,3 +52,13 @@ def test_without_a_session(agent):
     done = agent.cli("evidence")
     assert (done.returncode, "realitycheck init" in done.stdout) == (0, True)
     assert agent.cli("evidence", "--session", "nobody").returncode == 2
+
+
+def test_a_session_without_hooks_says_what_it_cannot_know(agent, repo):
+    assert agent.cli("assume", "add", "Inputs are whole").returncode == 0
+    shown = agent.cli("evidence").stdout
+    assert "No hooks record this session" in shown
+    assert "has changed no file" not in shown and "No check has run" not in shown
+    repo.write("app.py", FIXED_ADD)
+    shown = agent.cli("evidence").stdout
+    assert all(part in shown for part in ("since:\n  app.py", '"implemented locally"'))
