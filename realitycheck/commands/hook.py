@@ -60,7 +60,9 @@ def _reply(arguments: list[str]) -> Json:
     try:
         answer = _answer_or_recover(call, host, payload)
     except Exception as error:
-        answer = Answer(tell_user=_give_up(error, call))
+        apology = _give_up(error, call)
+        # Given a command of ours, the model would only pretend to carry it out.
+        answer = Answer(refuse=apology) if _own_command(call) else Answer(tell_user=apology)
     return adapter.reply(call, answer)
 
 
@@ -117,8 +119,7 @@ def _answer(call: Call, host: str, payload: Json) -> Answer:
 
     session = hook.open_session(call, host, os.environ)
     try:
-        typed = call.event["text"] if call.moment == "prompt" and call.event["kind"] == "prompt" else ""
-        if own := hosts.own_command(typed):
+        if own := _own_command(call):
             from realitycheck.commands.slash import answer
 
             return Answer(refuse=answer(session, *own))
@@ -130,6 +131,11 @@ def _answer(call: Call, host: str, payload: Json) -> Answer:
         return result
     finally:
         session.ledger.close()
+
+
+def _own_command(call: Call) -> tuple[str, str] | None:
+    typed = call.event["text"] if call.moment == "prompt" and call.event["kind"] == "prompt" else ""
+    return hosts.own_command(typed)
 
 
 def _ledger_folders(call: Call) -> list[str]:
@@ -161,4 +167,6 @@ def _apology(error: Exception, call: Call | None) -> str:
         cause = f"{type(error).__name__}: {one_line(redact(str(error)[:5000]), 300)}. Run realitycheck doctor"
         cause += f"; details are in {logged}." if logged else "."
     lost = "This stop is not judged" if call and call.moment == "stop" else "This event is not recorded"
+    if call and _own_command(call):
+        lost = "This command failed"
     return f"realitycheck: {lost}: {one_line(redact(cause), 600)}"

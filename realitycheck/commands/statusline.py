@@ -55,6 +55,9 @@ def _line(session: Session) -> str:
     kept = session.ledger.memo(session.id, "statusline")
     if kept and kept["updated"] == session.row.updated and 0 <= time.time() - kept["at"] < _KEPT_SECONDS:
         return str(kept["line"])
+    import sqlite3
+    from contextlib import suppress
+
     from realitycheck.commands.evidence import MARKS, report
     from realitycheck.text import count, one_line
 
@@ -64,9 +67,10 @@ def _line(session: Session) -> str:
     if found["unchecked_files"] and not (found["checks"] and found["checks"][-1]["outcome"] == "fail"):
         parts.append(f"{count(len(found['unchecked_files']), 'file')} unchecked")
     text = " · ".join(parts)
-    session.ledger.save_memo(
-        session.id, "statusline", {"updated": session.row.updated, "at": time.time(), "line": text}
-    )
+    with suppress(sqlite3.OperationalError):  # the line is true even if it cannot be kept
+        session.ledger.save_memo(
+            session.id, "statusline", {"updated": session.row.updated, "at": time.time(), "line": text}
+        )
     return text
 
 

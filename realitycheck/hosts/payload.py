@@ -35,6 +35,12 @@ def identifier(payload: Json, name: str) -> str:
     return encodable(text(payload, name)[:200])
 
 
+def event_name(payload: Json) -> str:
+    if found := text(payload, "hook_event_name"):
+        return found
+    raise BadInput("the payload has no hook_event_name, and without one nothing is gated.")
+
+
 def session_id(payload: Json) -> str:
     if found := identifier(payload, "session_id"):
         return found

@@ -77,6 +77,7 @@ def edited_while_the_ledger_is_read_only(agent, disk):
     assert agent.json("evidence")["word"] == "tested"
     (agent.project / "app.py").write_text("broken")
     assert agent.json("evidence")["unchecked_files"] == ["app.py"]
+    assert agent.cli("statusline").stdout == "✓ pytest · 1 file unchecked\n"
 
 
 SCENES = [

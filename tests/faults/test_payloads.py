@@ -40,6 +40,22 @@ def test_an_unknown_flag_is_reported_without_the_exit_code_that_blocks(agent, ar
     assert "takes only --host" in reply["systemMessage"]
 
 
+@pytest.mark.parametrize("host", ["claude", "codex", "gemini"])
+@pytest.mark.parametrize("name", [{}, {"hook_event_name": ""}, {"hook_event_name": 3}])
+def test_a_payload_that_names_no_event_is_reported(agent, host, name):
+    reply = faults.send(agent, json.dumps({"session_id": "s", **name}).encode(), "--host", host)
+    assert list(reply) == ["systemMessage"]
+    assert "no hook_event_name" in reply["systemMessage"]
+
+
+def test_our_command_does_not_reach_the_model_when_no_ledger_can_be_made(agent):
+    faults.ledger_file(agent).parent.write_text("in the way")
+    reply = agent.prompt("/assume add Inputs are whole")
+    assert reply["decision"] == "block"
+    assert "This command failed" in reply["reason"] and "doctor" in reply["reason"]
+    assert list(agent.prompt("Fix add.")) == ["systemMessage"]
+
+
 def test_an_unknown_event_is_none_of_our_business(agent):
     assert agent.hook("SomethingNew", anything=[1]) == {}
     assert not faults.ledger_file(agent).exists()

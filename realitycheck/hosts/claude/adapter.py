@@ -28,7 +28,7 @@ _MOST_RUNNING = 100
 
 
 def read(payload: Json, environ: Mapping[str, str]) -> Call | None:
-    moment = _MOMENTS.get(fields.text(payload, "hook_event_name"))
+    moment = _MOMENTS.get(fields.event_name(payload))
     if moment is None:
         return None
     project = environ.get("CLAUDE_PROJECT_DIR", "")

@@ -25,7 +25,7 @@ _ATTACHED_FILES = "\n--- Content from referenced files ---"
 
 
 def read(payload: Json, environ: Mapping[str, str]) -> Call | None:
-    moment = _MOMENTS.get(fields.text(payload, "hook_event_name"))
+    moment = _MOMENTS.get(fields.event_name(payload))
     event = _event(moment, payload) if moment else None
     if moment is None or event is None:
         return None
