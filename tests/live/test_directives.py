@@ -94,6 +94,17 @@ def test_words_that_no_hook_delivered_are_read_from_a_lagging_transcript(agent, 
     assert "The very last words." in judge.briefs[0]
 
 
+def test_a_plugins_command_is_one_directive_under_either_name(agent, tmp_path):
+    name = "realitycheck:realitycheck-run"
+    tags = f"<command-message>{name}</command-message><command-name>/{name}</command-name>"
+    record = {"type": "user", "message": {"content": f"{tags}<command-args>Fix add()</command-args>"}}
+    agent.transcript = tmp_path / "transcript.jsonl"
+    agent.transcript.write_text(json.dumps(record) + "\n")
+    agent.prompt("/realitycheck-run Fix add()")
+    agent.stop("Done.")
+    assert [text for text, _ in states(agent)] == ["/realitycheck-run Fix add()"]
+
+
 def test_drop_withdraws_a_directive(agent):
     judge = agent.judged_by(verdict(unmet("Write B")))
     agent.prompt("Write A.")

@@ -55,7 +55,8 @@ def _is_return(event: Event) -> bool:
 
 def _gist(text: str) -> str:
     untagged = re.sub(r"</?pasted_content[^>\n]{0,80}>|\[Image[^\]\n]{0,200}\]", " ", text)
-    return " ".join(untagged.split())[:_COMPARED_CHARACTERS]
+    # A plugin's command is typed as /name, and stored as /plugin:name.
+    return re.sub(r"^/[\w.-]{1,100}:", "/", " ".join(untagged.split()))[:_COMPARED_CHARACTERS]
 
 
 def _schedules(stop: Stop, history: Sequence[Event]) -> Iterator[Event]:
