@@ -1,6 +1,7 @@
 """The entry point. Hooks and the status line skip argparse: it is slow, and its exit 2 blocks a host."""
 
 import gc
+import io
 import os
 import sys
 
@@ -10,9 +11,9 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 def main() -> int:
     arguments = sys.argv[1:]
     usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)  # a hook is over before its garbage matters
+    collect_rarely()
     if (code := _answer_host(arguments)) is not None:
-        return _leave_quickly(code)
+        return leave_quickly(code)
     gc.set_threshold(*usual)
 
     from realitycheck.commands.parser import dispatch
@@ -26,7 +27,7 @@ def _answer_host(arguments: list[str]) -> int | None:
         from realitycheck.plugin.calls import answer
 
         return answer(arguments[:-1])
-    piped = not arguments and sys.stdin is not None and not sys.stdin.isatty()
+    piped = not arguments and _has_piped_input()
     asks_help = "--help" in arguments or "-h" in arguments
     if piped or (arguments[:1] == ["hook"] and not asks_help):
         from realitycheck.commands.hook import answer_stdin
@@ -40,7 +41,20 @@ def _answer_host(arguments: list[str]) -> int | None:
     return None
 
 
-def _leave_quickly(code: int) -> int:
+def _has_piped_input() -> bool:
+    stdin = sys.stdin and sys.stdin.buffer
+    try:
+        return isinstance(stdin, io.BufferedReader) and not stdin.isatty() and bool(stdin.peek(1))
+    except OSError:  # nohup leaves a stdin that cannot be read
+        return False
+
+
+def collect_rarely() -> None:
+    """A hook is over before its garbage matters."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def leave_quickly(code: int) -> int:
     """Taking the interpreter apart costs a tenth of a hook's time, so it is skipped where that is safe."""
     if "atexit" in sys.modules or "threading" in sys.modules or sys.getprofile():
         gc.freeze()

@@ -24,6 +24,7 @@ _FIELDS = {
     "exit_code": (int, "a whole number"),
     "run_in_background": (bool, "true or false"),
 }
+_QUOTED = 'in quotes, as in: realitycheck classify "npm test"'
 _EXAMPLE = """give one object a line, such as {"command": "pytest -q", "exit_code": 0}"""
 
 
@@ -35,6 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a shell command, in quotes; without it, JSON lines on stdin",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON line for each command")
+    parser.set_defaults(advice_on_extra_words=f"Give the whole command {_QUOTED}")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -73,7 +75,7 @@ def classify(call: Shell, own_commands: Mapping[str, Sequence[str]]) -> Json:
 
 def _read_records() -> list[Json]:
     if sys.stdin is None or sys.stdin.isatty():
-        raise BadInput('no command to classify; give one in quotes, as in: realitycheck classify "npm test"')
+        raise BadInput(f"no command to classify; give one {_QUOTED}")
     lines = re.split(r"\r\n?|\n", decode(sys.stdin.buffer.read()))
     return [_record(number, line) for number, line in enumerate(lines, 1) if line.strip()]
 

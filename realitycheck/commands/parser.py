@@ -65,7 +65,11 @@ def dispatch(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    args = build(arguments[:1]).parse_args(arguments or ["--help"])
+    parser = build(arguments[:1])
+    args, extra = parser.parse_known_args(arguments or ["--help"])
+    if extra:
+        advice = f". {args.advice_on_extra_words}" if "advice_on_extra_words" in args else ""
+        parser.error(f"unrecognized arguments: {plain(' '.join(extra))}{advice}")
     try:
         code: int = args.run(args)
         sys.stdout.flush()

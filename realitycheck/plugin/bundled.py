@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from realitycheck import cli
 from realitycheck.hosts.claude import plugin
 from realitycheck.plugin import calls
 from realitycheck.plugin.environment import START, Environment, replace
@@ -30,13 +31,12 @@ def main(arguments: list[str]) -> int:
         from realitycheck.commands.parser import dispatch
 
         return dispatch(call)
-    return calls.answer(call)
+    cli.collect_rarely()
+    return cli.leave_quickly(calls.answer(call))
 
 
 def _command_line(environment: Environment) -> int:
     """``realitycheck …`` in the agent's shell."""
-    from realitycheck import cli
-
     sys.argv[0] = _script(environment)
     if not environment.activate():
         from realitycheck.plugin import meanwhile

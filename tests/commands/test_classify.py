@@ -78,3 +78,10 @@ def test_accuracy_on_labelled_commands(shared):
     assert percent["check or not"] >= 97
     assert percent["outcome, of checks"] >= 92
     assert percent["failures not read as a pass"] == 100
+
+
+@pytest.mark.parametrize("words", [["npm", "test"], ["pytest", "-q"]])
+def test_an_unquoted_command_is_told_to_be_quoted(tmp_path, words):
+    code, printed, errors = classify(tmp_path, *words)
+    assert (code, printed) == (2, "")
+    assert "in quotes" in errors
