@@ -1,5 +1,7 @@
 """The HTML report: one file, with no script and nothing to fetch."""
 
+from itertools import groupby
+
 from realitycheck import __version__
 from realitycheck.replay.reports.summary import TONES, Report, why_it_ends
 
@@ -14,6 +16,7 @@ _MEANINGS = {
     "idle": "Nothing was asked for, or it was only a question.",
     "incomplete": "The session breaks off with work open and no stop.",
 }
+_DIFF_TAGS = {"+": "ins", "-": "del", "@": "i"}
 
 
 def page(report: Report) -> str:
@@ -32,5 +35,16 @@ def page(report: Report) -> str:
     ]
     sessions.sort(key=lambda session: not session["failures"])
     return environment.get_template("page.html").render(
-        report=report, sessions=sessions, tones=TONES, meanings=_MEANINGS, version=__version__
+        report=report,
+        sessions=sessions,
+        tones=TONES,
+        meanings=_MEANINGS,
+        version=__version__,
+        diff_runs=_diff_runs,
     )
+
+
+def _diff_runs(lines: list[str]) -> list[tuple[str, str]]:
+    """Like lines share one element, since a large page opens as slowly as it has elements."""
+    runs = groupby(lines, lambda line: _DIFF_TAGS.get(line[:1], "span"))
+    return [(tag, "\n".join(run)) for tag, run in runs]

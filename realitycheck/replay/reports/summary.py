@@ -6,6 +6,7 @@ from typing import NamedTuple, TypedDict, get_args
 from realitycheck.evidence.derive import Evidence
 from realitycheck.ledger.events import Json, Outcome
 from realitycheck.ledger.redact import redact
+from realitycheck.replay import capture
 from realitycheck.replay.engine import Ending, SessionResult, StopResult
 from realitycheck.replay.readers.timeline import NO_REQUEST
 from realitycheck.text import both_ends, count, one_line, plain
@@ -19,6 +20,7 @@ TONES: dict[str, str] = {
 }
 _MOST_CAUSES = 5
 _BROKE_OFF = "The session breaks off with work open and no stop."
+_LACKS_REQUEST = "lacks the user's request: give it with --prompt FILE"
 _MASKED_AHEAD = 4_000  # so that the cut cannot hide a secret from the patterns
 
 
@@ -117,6 +119,10 @@ def summarise(result: SessionResult, gate: Gate) -> SessionSummary:
     recording, request = result.recording, _request(result.evidence)
     stops = [summarise_stop(stop) for stop in result.stops]
     failures = [f"ends {result.outcome}"] if result.outcome in gate.fail_on else []
+    lacks_request = not result.evidence.directives.all and recording.format != capture.FORMAT
+    # Or a job that forgot --prompt would pass for ever, with nothing judged.
+    if lacks_request and result.outcome == "unjudged" and "incomplete" in gate.fail_on:
+        failures.append(_LACKS_REQUEST)
     if gate.check:
         failures += [difference(number, stop) for number, stop in enumerate(stops, 1) if stop["differs"]]
     return {

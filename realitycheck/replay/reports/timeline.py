@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 from realitycheck.assumptions.book import book_of
+from realitycheck.assumptions.wording import label
 from realitycheck.evidence.derive import Evidence
 from realitycheck.evidence.freshness import describe_result
 from realitycheck.evidence.paths import is_artifact
@@ -11,7 +12,7 @@ from realitycheck.evidence.runs import Run
 from realitycheck.ledger.events import Event, Json, Shell
 from realitycheck.ledger.masking import masked
 from realitycheck.plan.board import board_of
-from realitycheck.plan.wording import status
+from realitycheck.plan.wording import status, stray_lines
 from realitycheck.replay.engine import SessionResult
 from realitycheck.replay.reports.stop_card import StopCards
 from realitycheck.replay.reports.summary import excerpt, shown_line
@@ -143,12 +144,19 @@ def _plan_and_assumptions(evidence: Evidence) -> Json:
             "claim": shown_line(one.claim, 400),
             "reference": shown_line(one.reference),
             "evidence": shown_line(one.evidence, 400),
-            "status": one.status + (", stale" if one.stale else ""),
-            "tone": "open" if one.stale else {"confirmed": "good", "refuted": "bad"}.get(one.status, "open"),
+            "status": label(one).lower(),
+            "tone": "open"
+            if one.stale or one.overrules_user
+            else {"confirmed": "good", "refuted": "bad"}.get(one.status, "open"),
         }
         for one in book_of(evidence)
     ]
-    plan = board and {"goal": shown_line(board.goal, 400), "approved": board.approved, "tasks": tasks}
+    plan = board and {
+        "goal": shown_line(board.goal, 400),
+        "approved": board.approved,
+        "tasks": tasks,
+        "strays": [shown_line(line, 700) for line in stray_lines(board)],
+    }
     return {"plan": plan, "assumptions": assumptions}
 
 

@@ -81,6 +81,14 @@ def test_the_overview_filters_and_leads_to_each_session(show, tmp_path):
     expect(page.locator(".said", has_text="Task 7")).to_be_in_viewport()
 
 
+def test_a_long_diff_keeps_its_lines_in_few_elements(show, tmp_path):
+    lines = [f"X{number} = 1" for number in range(25)]
+    page = show(save(tmp_path / "s.jsonl", turn(text="\n".join(lines) + "\n")), reply=verdict())
+
+    expect(page.locator(".diff ins")).to_have_count(1)
+    assert page.locator(".diff ins").inner_text().splitlines() == [f"+{line}" for line in lines]
+
+
 def test_session_text_stays_text(show, tmp_path):
     records = turn(f"Print {ATTACK}", message=f"Done. `{ATTACK}`", file="<img src=x>.py", text=ATTACK)
     page = show(

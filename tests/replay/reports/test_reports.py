@@ -6,8 +6,9 @@ import pytest
 
 from realitycheck.replay.reports.markdown import markdown
 from realitycheck.replay.reports.summary import Report
-from tests.support.replays import SECRET, replay, replay_as_text, turn
-from tests.support.transcripts import bash, save
+from tests.support.plans import AGENT_SHELL, Planner, task
+from tests.support.replays import SECRET, export, replay, replay_as_text, turn
+from tests.support.transcripts import ROOT, bash, save
 
 
 @pytest.fixture
@@ -66,3 +67,31 @@ def test_no_report_shows_a_secret_or_an_escape_from_a_transcript(tmp_path):
         assert "failing_check" in text
         for hidden in (SECRET[:16], "\x1b", "\\u001b", "turquoise"):
             assert hidden not in text
+
+
+def test_no_report_passes_a_stream_that_lacks_its_request(tmp_path):
+    start = {"type": "system", "subtype": "init", "cwd": ROOT, "session_id": "s1"}
+    path = save(tmp_path / "run.jsonl", [start, *turn()[1:]])
+    files = {kind: tmp_path / kind for kind in ("html", "junit", "markdown")}
+    done = replay_as_text(path, *(f"--{kind}={file}" for kind, file in files.items()))
+
+    assert done.code == 1
+    for text in (done.stdout, *(files[kind].read_text(encoding="utf-8") for kind in ("html", "markdown"))):
+        assert "1 of 1 session failed the gate" in text and "--prompt" in text
+    assert "--prompt" in ElementTree.parse(files["junit"]).find("*/testcase/failure").get("message")
+    assert replay(path, "--fail-on=blocked").code == 0
+    (request := tmp_path / "task.md").write_text("Fix the cart")
+    assert replay(path, "--prompt", request).code == 0
+
+
+def test_the_page_shows_stray_changes_and_who_settled_an_assumption(repo, tmp_path):
+    agent = Planner(repo.path).begin(task("a"))
+    agent.do("task", "start", "a")
+    agent.run("echo x > stray.txt")
+    agent.do("assume", "add", "Inputs are whole", **AGENT_SHELL)
+    agent.do("assume", "confirm", "1", "The parser says so", **AGENT_SHELL)
+    replay(export(agent, tmp_path / "capture.jsonl"), "--html", page := tmp_path / "page.html")
+
+    text = page.read_text(encoding="utf-8")
+    assert "confirmed (by the agent)" in text
+    assert "files: stray.txt" in text
