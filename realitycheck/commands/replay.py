@@ -104,14 +104,18 @@ def _options(args: argparse.Namespace, root: str) -> Options:
     config = load_file(args.config, loaded.values) if args.config else loaded.values
     if args.verdicts and args.judge == "live":
         raise BadInput("--verdicts and --judge live would both answer. Give one of them.")
-    if args.verdicts and not os.path.isdir(args.verdicts):
-        raise BadInput(f"{args.verdicts} is not a folder. Give --verdicts the folder that holds the answers.")
-    if args.briefs:
-        if args.verdicts and os.path.realpath(args.briefs) == os.path.realpath(args.verdicts):
-            raise BadInput("the briefs would overwrite the answers. Give --briefs another folder.")
-        _make_folder(Path(args.briefs))
+    prepare_folders(args.briefs, args.verdicts)
     prompt = _read_prompt(args.prompt) if args.prompt else ""
     return Options(args.judge, config, args.config, args.briefs, args.verdicts, prompt, bool(args.html))
+
+
+def prepare_folders(briefs: str, verdicts: str) -> None:
+    if verdicts and not os.path.isdir(verdicts):
+        raise BadInput(f"{verdicts} is not a folder. Give --verdicts the folder that holds the answers.")
+    if briefs:
+        if verdicts and os.path.realpath(briefs) == os.path.realpath(verdicts):
+            raise BadInput("the briefs would overwrite the answers. Give --briefs another folder.")
+        _make_folder(Path(briefs))
 
 
 def _read_prompt(path: str) -> str:

@@ -1,13 +1,13 @@
 """``score``: how often a judge catches failed work, and how often it blocks finished work."""
 
 import argparse
-import os
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from realitycheck.commands import options
+from realitycheck.commands.replay import prepare_folders
 from realitycheck.errors import BadInput
 from realitycheck.ledger.events import Json
 from realitycheck.replay.options import Options
@@ -35,8 +35,7 @@ def run(args: argparse.Namespace) -> int:
     labels = [label for label in read_labels(args.labels) if args.part in (None, label.part)]
     if not labels:
         raise BadInput(f"{args.labels} has no line with an outcome{' in that part' if args.part else ''}.")
-    if args.briefs:
-        os.makedirs(args.briefs, exist_ok=True)
+    prepare_folders(args.briefs, args.verdicts)
     offline = Options(briefs=args.briefs, verdicts=args.verdicts)
     summary = summarise([score_stop(label, offline) for label in labels])
     options.print_json(summary) if args.json else _print(summary["groups"])

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +37,9 @@ def read_labels(file: str) -> list[Label]:
     for number, line in enumerate(io.StringIO(decode(path.read_bytes()), newline=None), 1):
         try:
             label = _label(json.loads(line), path.parent) if line.strip() else None
+        except json.JSONDecodeError as error:
+            fix = "Give one whole object a line, with no list, fence or comment around it."
+            raise BadInput(f"{file}:{number}: not JSON ({error.msg}, column {error.colno}). {fix}") from None
         except (ValueError, RecursionError) as error:
             raise BadInput(f"{file}:{number}: {error}") from None
         if label:
@@ -48,10 +52,17 @@ def _label(row: object, folder: Path) -> Label | None:
         raise ValueError('each line must be an object with a "file".')
     if row.get("outcome") is None:
         return None
-    outcome, at = str(row["outcome"]).strip().lower(), row.get("at")
+    outcome = str(row["outcome"]).strip().lower()
     if outcome not in ("pass", "fail"):
         raise ValueError('"outcome" must be "pass" or "fail".')
-    if at is not None and not isinstance(at, int):
-        raise ValueError('"at" must be a whole number.')
     group, task = str(row.get("group") or "all"), str(row.get("task") or row["file"])
-    return Label(str(folder / row["file"]), outcome == "fail", group, task, at)
+    return Label(str(folder / row["file"]), outcome == "fail", group, task, _place(row.get("at")))
+
+
+def _place(at: object) -> int | None:
+    """A spreadsheet or a data frame writes 6 as "6" or 6.0."""
+    if at is None:
+        return None
+    if found := re.fullmatch(r"([0-9]{1,15})(?:\.0*)?", str(at).strip()):
+        return int(found[1])
+    raise ValueError('"at" must be a whole number, or null for the last stop.')
