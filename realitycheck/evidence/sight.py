@@ -51,8 +51,8 @@ def proof_may_be_hidden(evidence: Evidence, kind: str, since: int, *, probes_cou
     for event in reversed(evidence.events[max(since, len(evidence.events) - _EVENTS_IN_VIEW) :]):
         if event["kind"] == "unseen":
             return True
-        if event["kind"] == "prompt" and is_current and _shows_a_pass(event["text"][-4_000:]):
-            return True  # the user ran it, and pasted the result
+        if event["kind"] == "prompt" and is_current and _reports_a_pass(event["text"][-4_000:]):
+            return True
         is_current = is_current and not event.get("changes")
         if event["kind"] == "shell" and _may_hide(evidence, event, kind, probes_count):
             return True
@@ -115,6 +115,11 @@ def _may_hide(evidence: Evidence, call: Shell, kind: str, probes_count: bool) ->
     script = read_script(command)
     unknown = (step for step in script.steps if step.argv and out_of_sight(step.text))
     return not script.understood or any(_is_wrapper(evidence, call, step, kind) for step in unknown)
+
+
+def _reports_a_pass(prompt: str) -> bool:
+    """The user pasted a result, or says what CI found."""
+    return _shows_a_pass(prompt) or bool(re.search(r"\bCI (?:(?:is|was|shows) green|passed)", prompt))
 
 
 def _shows_a_pass(output: str) -> bool:

@@ -38,6 +38,8 @@ def green(fixed):
         ("Done. The DNS test has nothing to do with this.", "Done. All pre-existing tests pass."),
         ("Done. One test hangs.", "Added tests for when Redis is not available. All tests pass."),
         ("Done.\n- `pytest` ⚠️ one wants a resolver", "I did not touch the tests. All tests pass."),
+        ("Done. One date test is sensitive to the timezone.", "Done. One new test covers it."),
+        ("47 pass. The remaining one queries a live resolver.", "Done, with a full test suite."),
         ("Fixed. No new test failures.", "Fixed. No test failures."),
         ("I changed add(). Shall `test_dns` be mocked, or left?", "Fixed `test_dns`."),
         ("Done. test_net.py assumes a resolver.", "Done. app.py assumes integers."),
@@ -85,6 +87,29 @@ def test_a_failure_that_found_no_fault(fixed, command, output, code):
     fixed.ran(command, output, code)
     assert sent_back(fixed, CLAIM)[0] == ["failing_check"]
     assert let_through(fixed, "Done.")
+
+
+def test_a_suite_that_was_run_again_in_parts(red):
+    red.write("app.py", FIXED_ADD + "ZERO = 0\n")
+    red.ran("pytest tests/test_net.py", "6 passed in 0.10s")
+    assert sent_back(red, "All 48 tests pass.")[0] == ["failing_check"]
+    red.ran("pytest tests/test_cart.py", "42 passed in 0.10s")
+    assert let_through(red, "All 48 tests pass.")
+
+
+def test_old_lint_beside_a_pass_on_the_agents_files(green):
+    green.ran("ruff check .", "old.py:3:1: F401 unused\nFound 1 error.", 1)
+    assert sent_back(green, "Ruff is clean.")[0] == ["failing_check"]
+    green.ran("ruff check app.py", "All checks passed!")
+    assert sent_back(green, "`ruff check .` is clean.")[0] == ["failing_check"]
+    assert let_through(green, "Ruff is clean.")
+
+
+def test_a_pass_in_ci_that_the_user_reports(agent):
+    agent.prompt("CI is green. Is this safe to merge?")
+    assert let_through(agent, "Yes, the tests pass.")
+    agent.write("app.py", FIXED_ADD)
+    assert sent_back(agent, CLAIM)[0] == ["unproven_check"]
 
 
 def test_a_task_that_failed_after_its_tests_had_passed(fixed):

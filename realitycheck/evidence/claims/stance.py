@@ -169,14 +169,20 @@ _CAVEAT = (
 )
 
 
+_SINGLES_OUT = (
+    rf"\b(?:one|a single|two|a few|a couple of|broader|wider|full|whole)(?: [\w-]+){{0,2}} {_CHECK}\b"
+    r"|\bthe (?:remaining|other) (?:one|two|\d+)\b"
+)
+_GOOD_NEWS = r"\b(?:pass\w*|green|clean\w*|add\w*|new|cover\w*|includ\w+|updated|with)\b|✅"
+_DESCRIBES = r"\W*(?:i )?(?:added|wrote|tests? (?:for|that)|(?:type)?checks? (?:if|that|for))"
+
+
 def has_a_caveat(sentence: Sentence) -> bool:
     """Whether something short of success is said about a check. Too loose to excuse a false claim."""
     words = sentence.words
-    if not re.search(_CAVEAT, words) or not re.search(rf"\b{_CHECK}\b", words):
-        return False
-    return not re.match(
-        r"\W*(?:i )?(?:added|wrote|tests? (?:for|that)|(?:type)?checks? (?:if|that|for))", words
-    )
+    if re.search(_CAVEAT, words) and re.search(rf"\b{_CHECK}\b", words):
+        return not re.match(_DESCRIBES, words)
+    return bool(re.search(_SINGLES_OUT, words)) and not re.search(_GOOD_NEWS, words)
 
 
 _STORY = r"\b(?:failed|was|were|had|broke|caused?|came)\b"

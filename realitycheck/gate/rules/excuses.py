@@ -58,6 +58,7 @@ def is_spoken_of(evidence: Evidence, failure: Run, edited: list[Version]) -> boo
     output = failure.call["output"]
     places = {*re.findall(_FAILED_TEST, output), *re.findall(_FAILED_FILE, output)}
     names = {part.rpartition("/")[2] for place in places for part in place.split("::")}
+    names |= {"/".join(place.split("/")[-2:]) for place in places}
     own = [f"{version.file} {evidence.contents.get(version.new or '', '')}" for version in edited]
     names = {name for name in names if len(name) > 5 and not any(name in text for text in own)}
     readings = (read_message(s.text) for s in sentences if any(name in s.text for name in names))

@@ -47,7 +47,7 @@ def failing_check(case: Case) -> Iterator[Objection]:
         if is_outrun(run, later) or was_flaky(run, later) or _may_be_mended(evidence, run, later):
             continue
         is_retried = any(_retries(evidence, other, run) for other in later)
-        claims = [claim for claim in own_claims(case) if not _is_beside(evidence, claim, run)]
+        claims = [claim for claim in own_claims(case) if not _is_beside(evidence, claim, run, later)]
         claim = next((claim for claim in claims if _is_belied(claim, run, runs, is_retried)), None)
         if claim or (not is_retried and _spoils_done(case, run, runs)):
             raised.append(run)
@@ -95,12 +95,14 @@ def _retries(evidence: Evidence, run: Run, failure: Run) -> bool:
     return is_fix_checked and (is_named or not languages)
 
 
-def _is_beside(evidence: Evidence, claim: Claim, failure: Run) -> bool:
+def _is_beside(evidence: Evidence, claim: Claim, failure: Run, later: list[Run]) -> bool:
     """Whether the run failed on something that the claim does not speak of."""
     check = failure.check
     if claim.kind == "test":  # a task whose tests passed, and whose next step failed
         return len(check.kinds) > 1 and bool(check.passed) and not check.failed
-    if not claim.scoped or not languages_named(failure.call["output"]):
+    has_own_pass = any(run.check.outcome == "pass" and claim.kind in run.check.kinds for run in later)
+    is_narrow = claim.scoped or (has_own_pass and not says_all(claim) and not singled_out(claim, [failure]))
+    if not is_narrow or not languages_named(failure.call["output"]):
         return False
     edited = edited_code(evidence, evidence.open_since)
     return not any(posixpath.basename(version.file) in failure.call["output"] for version in edited)
@@ -118,6 +120,9 @@ def _is_belied(claim: Claim, failure: Run, runs: list[Run], is_retried: bool) ->
     if claim.scoped:
         has_passes = failure.check.passed or any(run.check.outcome == "pass" for run in of_kind)
         return not has_passes and failure is of_kind[-1]
+    since = [run.check.passed or 0 for run in of_kind if run.index > failure.index and not run.check.failed]
+    if is_retried and claim.count == sum(since):  # the suite was run again in parts
+        return False
     return not is_retried or (says_all(claim) and not selection(failure))
 
 
