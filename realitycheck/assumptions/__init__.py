@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 def book_if_any(evidence: Evidence) -> list[Assumption]:
     """``book.book_of``, at no import cost for a session without assumptions."""
-    if not any(event["kind"] == "assumption" for event in evidence.events):
+    if "assumption" not in evidence.kinds:
         return []
     from realitycheck.assumptions.book import book_of
 

@@ -22,6 +22,7 @@ class Evidence:
 
     def __init__(self, events: Iterable[Event], contents: Contents, checks: ChecksConfig) -> None:
         self.events: list[Event] = []
+        self.kinds: set[str] = set()  # of those events
         self.contents = contents
         self.root = ""
         self.directives = Directives()
@@ -39,6 +40,7 @@ class Evidence:
     def add(self, event: Event) -> None:
         index = len(self.events)
         self.events.append(event)
+        self.kinds.add(event["kind"])
         if "root" in event:
             self.root = self.root or event["root"]
             self.runs.roots.add(event["root"])

@@ -77,6 +77,7 @@ def with_judges_reading(reading: Reading, verdict: Verdict, message: str) -> Rea
         mentions_test_removal=reading.mentions_test_removal or admits,
         asks_user=verdict["stop"] == "question",
         waits=verdict["stop"] == "waiting",
+        has_caveat=False,  # a guess at an admission, which the judge has now settled
     )
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 def board_if_any(evidence: Evidence) -> Board | None:
     """``board.board_of``, at no import cost for a session without a plan."""
-    if not any(event["kind"] == "plan" for event in evidence.events):
+    if "plan" not in evidence.kinds:
         return None
     from realitycheck.plan.board import board_of
 

@@ -156,9 +156,11 @@ class Reading:
         summary = self._summaries[index]
         if summary and (summary.passed or summary.failed or summary.outcome == "pass"):
             return ""
+        if not (lines := start_failures(self._printed.around(index))):
+            return ""
         own = set(re.findall(r"[\w.-]+", self._steps[index].text))
         others = {word for step in self._steps for word in (step.program, *step.argv[-1:])} - own
-        for line in start_failures(self._printed.around(index)):
+        for line in lines:
             named = set(re.findall(r"[\w.-]+", line))
             if self._steps[index].program in named or not named & others:
                 return one_line(line, 120)
@@ -239,7 +241,7 @@ class Reading:
     def _surely_ran(self, index: int) -> bool:
         """Whether all that the step depends on is known, or can be taken for granted."""
         unproven = self._steps[index].needs & ~self._facts
-        return not any(
+        return not unproven or not any(
             unproven & failed(n) or (unproven & succeeded(n) and not self._is_harmless(n))
             for n in range(index)
         )

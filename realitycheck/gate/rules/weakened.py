@@ -16,9 +16,9 @@ def weakened_tests(case: Case) -> Iterator[Objection]:
     files = evidence.file_versions(evidence.open_since)
     if not files or case.reading.mentions_test_removal or case.is_handing_over:
         return
-    from realitycheck.evidence.integrity import review_tests
+    from realitycheck.evidence.integrity import proven_changes
 
-    changes = [c for c in review_tests(files) if c.proven and (not c.slight or _had_failed(evidence, c.name))]
+    changes = [c for c in proven_changes(files) if not c.slight or _had_failed(evidence, c.name)]
     if not changes or any(map(allows_test_changes, case.requests)):
         return
     # It blocks once: after that the judge has the facts, and the user has been told.
