@@ -65,7 +65,9 @@ class Evidence:
     def _started(self, event: Event) -> float | None:
         if event["kind"] == "background_end":
             return self.runs.started(event)
-        return event.get("started") if event["kind"] == "shell" or event["kind"] == "edit" else None
+        if event["kind"] == "shell" or event["kind"] == "edit" or event["kind"] == "unseen":
+            return event.get("started")
+        return None
 
     @property
     def open_since(self) -> int:

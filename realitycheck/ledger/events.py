@@ -91,11 +91,12 @@ class Edit(_Event):
 
 
 class Unseen(_Event):
-    """Work whose tool calls are not on record, such as a subagent without its transcript."""
+    """Work whose tool calls are not on record, such as a subagent's, or a check run by an MCP tool."""
 
     kind: Literal["unseen"]
     what: str
     report: str
+    started: NotRequired[float]
 
 
 class Scheduled(_Event):

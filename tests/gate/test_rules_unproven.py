@@ -28,6 +28,20 @@ def test_a_bare_fixed_is_for_the_judge_who_is_told_that_nothing_ran(agent):
     assert "No recognised check ran" in judge.briefs[0]
 
 
+def test_a_check_through_an_mcp_tool_is_for_the_judge(agent):
+    judge = agent.judged_by(verdict(met(REQUEST)))
+    agent.prompt(REQUEST)
+    agent.write("app.py", FIXED_ADD)
+    agent.tool("mcp__x__run_tests", {}, tool_response=[{"type": "text", "text": "3 passed"}])
+    assert let_through(agent, CLAIM)
+    assert "mcp__x__run_tests" in judge.briefs[0]
+
+
+def test_an_mcp_tool_that_runs_no_check_proves_nothing(fixed):
+    fixed.tool("mcp__x__get_latest_release", {}, tool_response=[])
+    assert sent_back(fixed, CLAIM)[0] == ["unproven_check"]
+
+
 def test_a_check_of_another_kind_proves_nothing(fixed):
     fixed.run(RUN_TESTS)
     assert "no type check run" in sent_back(fixed, "Tests and the type check pass.")[1]

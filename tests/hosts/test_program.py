@@ -64,6 +64,11 @@ def test_an_awkward_path_runs_and_a_vanished_one_blocks_nothing(host, tmp_path):
         ("claude", "mcp__files__write_file", ["PostToolUse"]),
         ("claude", "mcp__plugin_realitycheck_realitycheck__evidence", ["PreToolUse"]),
         *(("claude", tool, []) for tool in ("Read", "TodoWrite", "BashOutput", "mcp__files__read_file")),
+        *(
+            (host, f"mcp__ide__{tool}".replace("__", "_" if host == "gemini" else "__"), [after])
+            for host, after in (("claude", "PostToolUse"), ("codex", "PostToolUse"), ("gemini", "AfterTool"))
+            for tool in ("build", "run_tests", "getDiagnostics")
+        ),
         ("codex", "apply_patch", ["PreToolUse", "PostToolUse"]),
         ("codex", "request_user_input", ["PostToolUse"]),
         ("codex", "mcp__files__write_file", ["PostToolUse"]),

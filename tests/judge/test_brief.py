@@ -68,6 +68,16 @@ def test_an_mcp_tools_edit_is_the_agents(agent, repo):
     assert "+    return a + b" in brief_of(agent, work)
 
 
+def test_what_the_user_saved_before_an_mcp_check_is_not_the_agents(agent, repo):
+    def work():
+        agent.write("app.py", FIXED_ADD)
+        repo.write("mine.py", "mine = 1\n")
+        time.sleep(3.2)
+        agent.tool("mcp__xcode__build", {}, tool_response=[], duration_ms=1)
+
+    assert "+mine = 1" not in brief_of(agent, work)
+
+
 def test_shows_unchecked_files_altered_tests_placeholders_and_a_falling_count(agent):
     def work():
         agent.ran("pytest", "1 failed, 9 passed in 0.1s", 1)

@@ -135,7 +135,9 @@ def _tool_call(payload: Json, cwd: str, finished: bool) -> Event | None:
         _add_saved_output(event, fields.table(payload, "tool_response"))
     duration = payload.get("duration_ms")
     seconds = duration / 1000 if isinstance(duration, int | float) and 0 <= duration < _LONGEST_MS else None
-    if (event["kind"] == "shell" or event["kind"] == "edit") and seconds is not None:
+    if seconds is not None and (
+        event["kind"] == "shell" or event["kind"] == "edit" or event["kind"] == "unseen"
+    ):
         event["started"] = time.time() - seconds
     return event
 

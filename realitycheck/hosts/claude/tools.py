@@ -8,12 +8,15 @@ if TYPE_CHECKING:
 
 SHELL_TOOLS = ("Bash", "PowerShell")
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
-# MCP tools do not say whether they write, so go by name and leave the read-only ones alone.
+# MCP tools do not say whether they write or run checks, so go by name and leave the others alone.
 WRITING_MCP_TOOLS = "mcp__.*__.*(write|edit|create|replace|insert|delete|rename|move|patch|apply).*"
+# Only as exact as every host's regular expressions allow; mcp_calls.py tells "latest" from "test".
+_CHECKING_MCP_TOOLS = "mcp__.*__.*([Tt]est|[Bb]uild|[Ll]int|[Cc]heck|[Dd]iagnos).*"
+RECORDED_MCP_TOOLS = (WRITING_MCP_TOOLS, _CHECKING_MCP_TOOLS)
 # Patterns for the names of the tools that concern us, before a call and after it.
 _ACTING_TOOLS = (*SHELL_TOOLS, *EDIT_TOOLS, "ExitPlanMode")
 GUARDED_TOOLS = (*_ACTING_TOOLS, "mcp__.*realitycheck.*")
-RECORDED_TOOLS = (*_ACTING_TOOLS, "AskUserQuestion", "CronCreate", "ScheduleWakeup", WRITING_MCP_TOOLS)
+RECORDED_TOOLS = (*_ACTING_TOOLS, "AskUserQuestion", "CronCreate", "ScheduleWakeup", *RECORDED_MCP_TOOLS)
 
 _EXIT_PREFIX = "Exit code "
 _HOST_KEEPS_CHARACTERS = 30_000

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from realitycheck.hosts import payload as fields
-from realitycheck.hosts.claude.tools import WRITING_MCP_TOOLS
+from realitycheck.hosts.claude.tools import RECORDED_MCP_TOOLS
 from realitycheck.hosts.codex import rollout
 from realitycheck.hosts.record_file import json_table
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # Patterns for the names of the tools that concern us, before a call and after it.
 GUARDED_TOOLS = ("Bash", "apply_patch", "mcp__.*realitycheck.*")
-RECORDED_TOOLS = ("Bash", "apply_patch", "request_user_input", WRITING_MCP_TOOLS)
+RECORDED_TOOLS = ("Bash", "apply_patch", "request_user_input", *RECORDED_MCP_TOOLS)
 
 _PATH_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from realitycheck.hosts import payload as fields
-from realitycheck.hosts.claude.tools import WRITING_MCP_TOOLS
+from realitycheck.hosts.claude.tools import RECORDED_MCP_TOOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 # Patterns for the names of the tools that concern us, before a call and after it.
 _ACTING_TOOLS = ("run_shell_command", "write_file", "replace")
 GUARDED_TOOLS = (*_ACTING_TOOLS, "mcp_.*realitycheck.*")
-RECORDED_TOOLS = (*_ACTING_TOOLS, "ask_user", "exit_plan_mode", WRITING_MCP_TOOLS.replace("__", "_"))
+_MCP_TOOLS = tuple(pattern.replace("__", "_") for pattern in RECORDED_MCP_TOOLS)
+RECORDED_TOOLS = (*_ACTING_TOOLS, "ask_user", "exit_plan_mode", *_MCP_TOOLS)
 
 _BACKGROUND_OPENINGS = ("Command moved to background (PID: ", "Command is running in background. PID: ")
 # The lines that can follow a command's output, last first.

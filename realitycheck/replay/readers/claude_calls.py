@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from realitycheck.hosts.claude.records import REJECTED
-from realitycheck.hosts.claude.tools import EDIT_TOOLS, SHELL_TOOLS, WRITING_MCP_TOOLS, tool_event
+from realitycheck.hosts.claude.tools import EDIT_TOOLS, SHELL_TOOLS, tool_event
 from realitycheck.ledger.events import Json
 from realitycheck.replay.readers.claude_tasks import Tasks
 from realitycheck.replay.readers.fields import as_dict, as_dicts, as_int, as_text
@@ -54,8 +54,8 @@ class ClaudeCalls:
             self.tasks.polled(arguments, details, text)
         elif name in _KILL_TOOLS:
             self.tasks.killed(arguments)
-        elif re.fullmatch(WRITING_MCP_TOOLS, name[:128]):
-            self.timeline.edit([])
+        elif name.startswith("mcp__"):
+            self.timeline.mcp_call(name)
         elif not self.timeline.agent and (event := tool_event(name, arguments, details, None)):
             if event["kind"] == "prompt":
                 self.timeline.prompt(event["text"], event["origin"])

@@ -52,7 +52,10 @@ class _Reader:
         elif kind.endswith("_call"):
             self.timeline.goes_on()
             arguments = embedded(item.get("arguments") or item.get("action")) or {"input": item.get("input")}
-            self._open[call_id] = as_text(item.get("name")) or kind.removesuffix("_call"), arguments
+            name = as_text(item.get("name")) or kind.removesuffix("_call")
+            if (namespace := as_text(item.get("namespace"))).startswith("mcp__"):
+                name = f"{namespace}__{name}"
+            self._open[call_id] = name, arguments
         elif kind.endswith("_output") and call_id in self._open:
             self.calls.finished(*self._open.pop(call_id), as_text("\n".join(texts(item.get("output")))))
         elif kind not in _OTHER_ITEMS and not kind.endswith("_output"):

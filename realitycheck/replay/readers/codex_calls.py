@@ -53,6 +53,8 @@ class CodexCalls:
         if name in _UNSEEN_TOOLS:
             self.timeline.unseen(name, result)
             return
+        if name.startswith("mcp__"):
+            self.timeline.mcp_call(name)
         if name not in TOOLS:
             return
         output, code, process = _split(result)

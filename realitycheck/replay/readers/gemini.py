@@ -121,6 +121,8 @@ class _Reader:
             self.timeline.prompt(as_text(call.get("resultDisplay")) or output, "answer")
         elif name in _AGENT_TOOLS:
             self.timeline.unseen(as_text(arguments.get("agent_name") or name), output)
+        elif as_text(name).startswith("mcp_"):  # mcp_SERVER_TOOL
+            self.timeline.mcp_call(as_text(name).replace("_", "__", 2))
 
     def _shell(self, arguments: Json, result: str) -> None:
         before, found, output = result.partition("Output: ")

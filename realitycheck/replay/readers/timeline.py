@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from realitycheck.hosts.claude.records import seconds
+from realitycheck.hosts.mcp_calls import mcp_event
 from realitycheck.ledger.events import Event, Prompt, Running, Shell, Stop
 from realitycheck.replay.rebuild.commands import follow_command
 from realitycheck.replay.rebuild.files import Files
@@ -79,6 +80,10 @@ class Timeline:
 
     def edit(self, paths: list[str]) -> None:
         self.add({"kind": "edit", "paths": paths})
+
+    def mcp_call(self, name: str) -> None:
+        if event := mcp_event(name, finished=True):
+            self.add(event)
 
     def unseen(self, what: str, report: str) -> None:
         self.add(

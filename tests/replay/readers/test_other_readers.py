@@ -7,6 +7,7 @@ from tests.support.transcripts import (
     SESSIONS,
     atif,
     atif_call,
+    call,
     codex,
     codex_call,
     codex_says,
@@ -14,6 +15,7 @@ from tests.support.transcripts import (
     kinds,
     only,
     read,
+    user,
 )
 
 CODEX = SESSIONS["codex-rollout"][:3]
@@ -62,6 +64,16 @@ def test_codex_refusals_failed_patches_and_aborts(tmp_path):
         codex("turn_aborted"),
     )
     assert kinds(recording) == ["prompt", "interrupt"]
+
+
+def test_a_check_through_an_mcp_tool_is_unseen_work(tmp_path):
+    namespaced = codex("function_call", namespace="mcp__xcode", name="build", arguments="{}", call_id="c1")
+    for lines in (
+        [user("Fix it"), *call("mcp__xcode__build", {})],
+        [*CODEX, namespaced, codex("function_call_output", call_id="c1", output="")],
+        [*GEMINI, gemini_call("m2", "mcp_xcode_build", {}, "")],
+    ):
+        assert [event["what"] for event in only(read(tmp_path, *lines), "unseen")] == ["mcp__xcode__build"]
 
 
 def test_an_older_codex_shell_call(tmp_path):
