@@ -5,6 +5,7 @@ The grammar reads ``a && b 2>&1 | c`` as ``(a && b) | c``, so its grouping is fl
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -26,6 +27,11 @@ _ALWAYS_QUICK_BYTES = 1_000
 _MOST_BARS = 2_000
 _MOST_READS = 10_000  # the longest sound command takes a few hundred
 _BYTES_A_READ = 256
+
+# Where a range such as {1..9} could go on, the grammar hands the character to C's isdigit(), which crashes
+# past Latin-1. So such a character is spelt in hex, after a marker, while the grammar reads it.
+_MARKER = "\x81"
+_UNSAFE = r"(\{[0-9]*(?:\.\.[0-9]*)?)([^\x00-\xff])"
 
 
 class TooLarge(Exception):
@@ -58,10 +64,25 @@ def _parser() -> Parser:
 
 
 def parse(source: str) -> Node:
+    if not source.isascii():
+        source = source.replace(_MARKER, _spelt(_MARKER))
+        source = re.sub(_UNSAFE, lambda found: found[1] + _spelt(found[2]), source)
     data = source.encode("utf-8", "replace")
     if len(data) > _ALWAYS_QUICK_BYTES and (data.count(b"|") > _MOST_BARS or _rescans_too_much(data)):
         raise TooLarge
     return _parser().parse(data).root_node
+
+
+def _spelt(character: str) -> str:
+    return f"{_MARKER}{ord(character):06x}"
+
+
+def text_of(data: bytes) -> str:
+    """A stretch of what ``parse`` read, as it was written."""
+    text = data.decode("utf-8", "replace")
+    if _MARKER not in text:
+        return text
+    return re.sub(f"{_MARKER}(0[0-9a-f]{{5}}|10[0-9a-f]{{4}})", lambda found: chr(int(found[1], 16)), text)
 
 
 def _rescans_too_much(data: bytes) -> bool:
@@ -78,7 +99,7 @@ def _rescans_too_much(data: bytes) -> bool:
 
 
 def source_of(node: Node | None) -> str:
-    return (node.text or b"").decode("utf-8", "replace") if node else ""
+    return text_of(node.text or b"") if node else ""
 
 
 def lists(nodes: Sequence[Node]) -> Iterator[AndOr]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from realitycheck.evidence.shell.syntax import source_of
+from realitycheck.evidence.shell.syntax import source_of, text_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -82,5 +82,5 @@ def _unescape(word: str) -> str:
 
 
 def _inside_quotes(source: bytes) -> str:
-    text = source.decode("utf-8", "replace")
+    text = text_of(source)
     return re.sub(r'\\\n|\\([$`"\\])', r"\1", text) if "\\" in text else text

@@ -170,3 +170,11 @@ def test_output_passes_through_every_later_stage():
 
 def test_a_long_heredoc_is_not_held_against_the_limit():
     assert read_script("cat > f <<END\n" + "line\n" * 100_000 + "END\nx").vouches_for(1)
+
+
+@pytest.mark.parametrize("word", ["{X", "{12X}", "{1..X}", "{1..2X", "{{X{X", "\x81000041X"])
+@pytest.mark.parametrize("quote", ["", "'", '"'])
+def test_any_character_may_follow_a_brace(word, quote):
+    for code in (0x100, 0x1F600, *range(0x10000, 0x110000, 0x8001)):
+        text = word.replace("X", chr(code))
+        assert argvs(f"echo {quote}{text}{quote} && pytest") == [f"echo {text}", "pytest"]
