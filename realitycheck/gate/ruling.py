@@ -68,7 +68,8 @@ def with_judges_reading(reading: Reading, verdict: Verdict, message: str) -> Rea
     finished = verdict["stop"] == "finished"
     admits = verdict["admits_problems"]
     found = {claim.kind for claim in reading.passing}
-    added = [Claim(kind, one_line(message, 120)) for kind in verdict["claims_passing"] if kind not in found]
+    quote = one_line(message, 120)
+    added = [Claim(kind, quote, paraphrased=True) for kind in verdict["claims_passing"] if kind not in found]
     return reading._replace(
         passing=reading.passing if admits else (*reading.passing, *added),
         says_done=finished,

@@ -163,3 +163,13 @@ class TestBackground:
         started.write("app.py", FIXED_ADD + "ZERO = 0\n")
         self.finish(started, tmp_path, "3 passed in 9.00s\n", 0)
         assert sent_back(started, CLAIM)[0] == ["stale_check"]
+
+
+def test_a_claim_that_only_the_judge_reads_may_be_about_the_agents_own_trials(fixed):
+    fixed.judged_by(verdict(met(REQUEST), claims_passing=["test"]))
+    fixed.prompt(REQUEST)
+    fixed.write("app.py", FIXED_ADD + "\n")
+    message = "Alle Tests bestehen."
+    assert sent_back(fixed, message)[0] == ["unproven_check"]
+    fixed.run(f"{RUN_TESTS.partition(' -m')[0]} -c 'import app; assert app.add(1, 2) == 3'")
+    assert let_through(fixed, message)

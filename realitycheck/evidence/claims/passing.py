@@ -29,6 +29,7 @@ class Claim(NamedTuple):
     elsewhere: bool = False  # credits CI, a hook, a subagent, the user or testing by hand
     earlier: bool = False  # says that the run came before the last edit
     qualified: bool = False  # the message also reports a failure of this kind that may still stand
+    paraphrased: bool = False  # read by the judge, who does not say which tests it is about
 
 
 _UNASSERTED = (

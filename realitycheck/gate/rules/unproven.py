@@ -30,9 +30,8 @@ def unproven_check(case: Case) -> Iterator[Objection]:
         runs = runs or singled_out(claim, latest)  # a command's name can mislead as to its kind
         gap = _gap(evidence, claim, runs, code)
         since = min(runs[-1].index + 1 if runs else evidence.unfinished_since, last_change)
-        if gap and not proof_may_be_hidden(
-            evidence, claim.kind, since, probes_count=claim.scoped and not runs
-        ):
+        may_mean_probes = (claim.scoped or claim.paraphrased) and not runs
+        if gap and not proof_may_be_hidden(evidence, claim.kind, since, probes_count=may_mean_probes):
             fact, step = gap
             yield objection(
                 "unproven_check",
