@@ -62,6 +62,11 @@ def test_every_captured_payload_becomes_the_right_event(captured):
     assert all(any(name.startswith(start) for name in captured) for start in EXPECTED)
     for name, payload in captured.items():
         expected = EXPECTED[max((start for start in EXPECTED if name.startswith(start)), key=len)]
+        if "hook_event_name" not in payload:
+            assert expected is None, name
+            with pytest.raises(BadInput, match="no hook_event_name"):
+                adapter.read(payload, {})
+            continue
         call = adapter.read(payload, {})
         assert (call and {key: call.event.get(key, "absent") for key in expected or ["kind"]}) == expected, (
             name
