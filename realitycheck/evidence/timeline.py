@@ -34,7 +34,6 @@ class Version:
         self.old, self.new = change["old"], change["new"]
         self.at = change.get("at")
         self.opaque = change.get("opaque", "")
-        self.ignored = change.get("ignored", False)  # by git
         self.owner: int | None = None  # the index of the agent's tool event that explains it
 
 

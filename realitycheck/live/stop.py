@@ -16,6 +16,7 @@ from realitycheck.judge.consult import Judge
 from realitycheck.judge.model import Backend, Reply, Request
 from realitycheck.ledger.events import Decision, Event, Prompt
 from realitycheck.live import log, retention, settings
+from realitycheck.live.failure import failed_decision
 from realitycheck.live.session import NOT_RECORDED, Session
 from realitycheck.live.snapshot import read_snapshot
 
@@ -44,10 +45,10 @@ def answer_stop(session: Session, call: Call, host: str, environ: Mapping[str, s
         evidence = Evidence(_up_to_last_stop(events), session.contents, config["checks"])
         decision = decide(evidence, config, live_judge(session, evidence, config, host, environ))
     except Exception:
-        session.append(_failure("realitycheck itself failed. Run realitycheck doctor."))
+        session.append(failed_decision("realitycheck itself failed. Run realitycheck doctor."))
         raise
     if decision["outcome"] == "blocked" and (hole := _hole_under(decision, evidence)):
-        decision = _failure(hole, decision)
+        decision = failed_decision(hole, decision)
     session.append(decision)  # an attempt that cannot be saved raises here, and so does not block
     with suppress(sqlite3.OperationalError):  # the decision is stored, so it must be given
         retention.trim(session, evidence)
@@ -115,20 +116,3 @@ def _hole_under(decision: Decision, evidence: Evidence) -> str:
         if event["kind"] == "unseen" and event["what"] == NOT_RECORDED:
             return f"this work has {NOT_RECORDED}. Run realitycheck doctor."
     return ""
-
-
-def _failure(cause: str, instead_of: Decision | None = None) -> Decision:
-    failure: Decision = {
-        "kind": "decision",
-        "outcome": "unjudged",
-        "findings": [],
-        "notes": [],
-        "cause": cause,
-        "attempt": 0,
-        "progress": "",
-        "judge": "off",
-        "failed": True,
-    }
-    if instead_of and "judgement" in instead_of:  # its tokens were spent all the same
-        failure["judge"], failure["judgement"] = instead_of["judge"], instead_of["judgement"]
-    return failure

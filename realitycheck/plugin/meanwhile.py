@@ -78,6 +78,7 @@ def _record_unjudged_stop(cause: str) -> bool:
     """Returns whether the user expects a judgement."""
     from realitycheck.hosts.claude import adapter
     from realitycheck.live import settings
+    from realitycheck.live.failure import failed_decision
     from realitycheck.live.hook import open_session
 
     try:
@@ -88,19 +89,7 @@ def _record_unjudged_stop(cause: str) -> bool:
             if settings.switches(session).get("mode") == "off":
                 return False
             session.record(call.event)
-            session.append(
-                {
-                    "kind": "decision",
-                    "outcome": "unjudged",
-                    "findings": [],
-                    "notes": [],
-                    "cause": cause,
-                    "attempt": 0,
-                    "progress": "",
-                    "judge": "off",
-                    "failed": True,
-                }
-            )
+            session.append(failed_decision(cause))
     except Exception:  # the stop goes unjudged either way, and the user must hear of it
         pass
     return True
