@@ -49,8 +49,6 @@ The config is pinned at each of your prompts. An agent that edits it changes not
 
 A wrong value or an unknown key is reported with its file and fix, and the next source applies. `config show` then exits 2 and `doctor` exits 1. A hook tells you and carries on.
 
-With `debug = true` the hooks write `debug.log` beside the ledger. `realitycheck doctor` prints its path.
-
 ## Keys
 
 A cloned repository must not be able to run a program, redirect a key or send code out, so some keys come only from your own file or a variable.
@@ -89,7 +87,7 @@ With `--json`, these fields are stable. Later releases may add others.
 | `sessions` | a list, the latest first, each with `session`, `host`, `updated`, `outcome` and `prompt` |
 | `config show` | the config in effect, nested as in the file |
 
-The pages on [checks](checks.md), [replay](replay.md), [plans](plans.md) and [assumptions](assumptions.md) describe the other commands' output.
+The pages on [checks](checks.md), [replay](replay.md), [plans](plans.md) and [assumptions](assumptions.md) describe the other commands' output, and [accuracy](accuracy.md#score-a-judge) that of `score`.
 """  # noqa: E501
 
 

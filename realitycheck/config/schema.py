@@ -102,7 +102,7 @@ _TABLE = (
         "judge.include_diff",
         values.BOOLEAN,
         True,
-        "Show the judge what changed. When false, no file contents are sent.",
+        "Show the judge what changed. When false, no diffs, files or command output are sent.",
         user_only=True,
         project_may_set=False,
     ),

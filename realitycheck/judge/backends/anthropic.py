@@ -42,7 +42,8 @@ def _to_cloud(provider: str) -> tuple[Route, str]:
     name = CLOUDS[provider]
     if provider in _EXTRAS and not _installed(_EXTRAS[provider]):
         raise ValueError(
-            f'{name} needs a package. Install realitycheck[{provider}], or set judge.backend to "claude".'
+            f"{name} needs a package. Install anthropic[{provider}] where realitycheck is installed, "
+            'or set judge.backend to "claude".'
         )
     route = Route(name, f"AsyncAnthropic{provider.title()}", {}, f"Check your {name} credentials and region.")
     return route, f"Your {name} account pays."

@@ -227,7 +227,7 @@ def test_no_key_is_named():
 @pytest.mark.parametrize("cloud", ["bedrock", "vertex"])
 def test_a_missing_extra_is_named(cloud, monkeypatch):
     monkeypatch.setitem(anthropic._EXTRAS, cloud, "absent_package.auth")
-    assert f"realitycheck[{cloud}]" in str(problem(environ={f"CLAUDE_CODE_USE_{cloud.upper()}": "1"}))
+    assert f"anthropic[{cloud}]" in str(problem(environ={f"CLAUDE_CODE_USE_{cloud.upper()}": "1"}))
 
 
 @pytest.mark.parametrize(
