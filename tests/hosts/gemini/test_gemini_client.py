@@ -129,5 +129,7 @@ def test_a_subagents_commands_count_and_its_prompt_does_not(gated):
 
 
 def test_evidence_is_answered_without_the_model(gated):
-    keys = [READY, {"type": "/evidence"}, {"wait": "No check has run."}]
-    assert gated.interact([], keys).agent_requests == []
+    result = gated.client.ask(gated.repo.path, "/evidence", [])
+
+    assert "No check has run." in result.stdout + result.stderr
+    assert result.agent_requests == []
